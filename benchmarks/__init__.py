@@ -1,0 +1,1 @@
+"""Benchmarks: each runs its peers beside argkg and checks that the results agree."""

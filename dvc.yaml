@@ -1,0 +1,267 @@
+# Each stage is one module of pipeline/stages and one section of params.yaml.
+# DVC does not follow imports, so a stage lists its code; tests/test_layout.py keeps the lists true.
+stages:
+  # Refuses bad params first. Its outputs are constants, so it causes no reruns.
+  check:
+    cmd: python -m pipeline.stages check
+    params: [params.yaml: null]
+    deps: [
+      # code
+      pipeline/stages/check.py, kg/errors.py, kg/settings.py, kg/store.py, models/settings.py,
+      pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+      pipeline/params/models.py, pipeline/params/whole.py, pipeline/sources.py,
+      ]
+    outs:
+      - data/checked: {cache: false}
+      - data/remote: {cache: false}
+      - data/vectors/none: {cache: false}
+      - data/paths/none: {cache: false}
+      - data/enrich/none: {cache: false}
+      - data/lexical/none: {cache: false}
+      - data/topics/none: {cache: false}
+      - data/runs/none: {cache: false}
+
+  # Writes a record of a source's files and checksums; downloads wait in data/downloads.
+  fetch:
+    foreach: ${sources}
+    do:
+      cmd: python -m pipeline.stages fetch ${key}
+      params: ["sources.${key}"]
+      deps: [
+        data/checked, "${item.path}",
+        # code
+        pipeline/stages/fetch.py, kg/errors.py, kg/settings.py, kg/store.py, pipeline/download.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/sources.py,
+        ]
+      outs:
+        - data/sources/${item.role}/${key}.json: {cache: false}
+
+  # Joins the sources whose role is this graph's name.
+  graph:
+    foreach: ${graphs}
+    do:
+      cmd: python -m pipeline.stages graph ${key}
+      params: ["graphs.${key}"]
+      deps: [
+        "data/sources/${key}",
+        # code
+        pipeline/stages/graph.py, kg/formats, kg/build.py, kg/errors.py, kg/files.py, kg/graph.py,
+        kg/settings.py, kg/store.py, kg/tables.py, kg/wordnet.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/sources.py,
+        ]
+      outs:
+        - data/graph/${key}: {cache: false}
+
+  # Word vectors.
+  vectors:
+    foreach: ${vectors}
+    do:
+      cmd: python -m pipeline.stages vectors ${item}
+      deps: [
+        "data/sources/vectors/${item}.json",
+        # code
+        pipeline/stages/vectors.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
+        models/encoders.py, models/vector_formats.py, pipeline/layout.py, pipeline/sources.py,
+        ]
+      outs:
+        - data/vectors/${item}
+
+  # Texts, labels, splits and tokens.
+  corpus:
+    foreach: ${corpora}
+    do:
+      cmd: python -m pipeline.stages corpus ${key}
+      params: ["corpora.${key}"]
+      deps: [
+        "data/sources/corpus/${item.source}.json",
+        # code
+        pipeline/stages/corpus.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
+        kg/tables.py, kg/text.py, pipeline/corpora/labels.py, pipeline/corpora/readers.py,
+        pipeline/corpora/table.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/sources.py,
+        ]
+      outs:
+        - data/corpus/${key}
+
+  # TACAM §4.2: entity vectors.
+  transe:
+    foreach: ${transe}
+    do:
+      cmd: python -m pipeline.stages transe ${key}
+      params: ["transe.${key}"]
+      deps: [
+        "data/graph/${key}",
+        # code
+        pipeline/stages/transe.py, kg/errors.py, kg/graph.py, kg/settings.py, kg/store.py,
+        kg/transe.py, pipeline/layout.py, pipeline/params/__init__.py, pipeline/resume.py,
+        ]
+      outs:
+        - data/transe/${key}
+        - data/runs/transe/${key}
+
+  # TACAM §4.1.1: topics as entities.
+  topics:
+    foreach: ${topics}
+    do:
+      cmd: python -m pipeline.stages topics ${key}
+      params: ["topics.${key}"]
+      deps: [
+        "data/corpus/${key}", "data/graph/${item.graph}", "data/transe/${item.graph}",
+        "data/vectors/${item.vectors}",
+        # code
+        pipeline/stages/topics.py, kg/entities.py, kg/errors.py, kg/graph.py, kg/settings.py,
+        kg/store.py, models/vectors.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py,
+        ]
+      outs:
+        - data/topics/${key}
+
+  # ARK §3.2: each unit's concepts,
+  concepts:
+    foreach: ${knowledge}
+    do:
+      cmd: python -m pipeline.stages concepts ${key}
+      params: [concepts]
+      deps: [
+        "data/corpus/${item.corpus}", "data/graph/${item.graph}",
+        # code
+        pipeline/stages/concepts.py, kg/errors.py, kg/graph.py, kg/linking.py, kg/settings.py,
+        kg/store.py, kg/text.py, pipeline/knowledge.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/resume.py,
+        pipeline/shards.py,
+        ]
+      outs:
+        - data/concepts/${key}
+
+  # each pair's subgraph,
+  subgraphs:
+    foreach: ${knowledge}
+    do:
+      cmd: python -m pipeline.stages subgraphs ${key}
+      deps: [
+        "data/concepts/${key}", "data/graph/${item.graph}",
+        # code
+        pipeline/stages/subgraphs.py, kg/errors.py, kg/graph.py, kg/paths/balls.py,
+        kg/paths/subgraphs.py, kg/settings.py, kg/store.py, pipeline/knowledge.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/resume.py, pipeline/shards.py,
+        ]
+      outs:
+        - data/subgraphs/${key}
+
+  # and its concepts' ranks and selected paths (SKP).
+  paths:
+    foreach: ${knowledge}
+    do:
+      cmd: python -m pipeline.stages paths ${key}
+      params: [paths]
+      deps: [
+        "data/subgraphs/${key}", "data/graph/${item.graph}",
+        # code
+        pipeline/stages/paths.py, kg/errors.py, kg/graph.py, kg/paths/balls.py,
+        kg/paths/centrality.py, kg/paths/schema.py, kg/paths/selection.py, kg/paths/subgraphs.py,
+        kg/paths/walks.py, kg/settings.py, kg/store.py, pipeline/knowledge.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/resume.py,
+        pipeline/shards.py,
+        ]
+      outs:
+        - data/paths/${key}
+
+  # ARK §3.3: the relation classifier,
+  completion:
+    foreach: ${completion}
+    do:
+      cmd: python -m pipeline.stages completion ${key}
+      params: ["completion.${key}"]
+      deps: [
+        "data/graph/${item.graph}", "data/vectors/${item.vectors}", data/sources/lexicon,
+        # code
+        pipeline/stages/completion.py, kg/errors.py, kg/graph.py, kg/lexicon.py, kg/settings.py,
+        kg/store.py, kg/wordnet.py, models/completion.py, models/completion_training.py,
+        models/examples.py, models/layers.py, models/metrics.py, models/network.py,
+        models/settings.py, models/trainer.py, models/vectors.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/params/models.py,
+        pipeline/resume.py, pipeline/sources.py,
+        ]
+      outs:
+        - data/completion/${key}
+        - data/runs/completion/${key}
+
+  # the knowledge that it predicts (SKP*, EK),
+  enrich:
+    foreach: ${enrich}
+    do:
+      cmd: python -m pipeline.stages enrich ${key}
+      params: ["enrich.${key}"]
+      deps: [
+        "data/paths/${key}", "data/corpus/${item.corpus}", "data/completion/${item.completion}",
+        data/sources/lexicon,
+        # code
+        pipeline/stages/enrich.py, kg/enrich.py, kg/errors.py, kg/graph.py, kg/lexicon.py,
+        kg/paths/schema.py, kg/settings.py, kg/store.py, kg/wordnet.py, models/completion.py,
+        models/examples.py, models/layers.py, models/network.py, models/settings.py,
+        models/trainer.py, models/vectors.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/sources.py,
+        ]
+      outs:
+        - data/enrich/${key}
+
+  # and lexical knowledge (LK).
+  lexical:
+    foreach: ${lexical}
+    do:
+      cmd: python -m pipeline.stages lexical ${item}
+      params: [concepts]
+      deps: [
+        "data/corpus/${item}", data/sources/lexicon,
+        # code
+        pipeline/stages/lexical.py, kg/errors.py, kg/lexical.py, kg/lexicon.py, kg/settings.py,
+        kg/store.py, kg/text.py, kg/wordnet.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/sources.py,
+        ]
+      outs:
+        - data/lexical/${item}
+
+  # TACAM or ARK.
+  train:
+    foreach: ${experiments}
+    do:
+      cmd: python -m pipeline.stages train ${key}
+      params: ["experiments.${key}"]
+      deps: [
+        "data/corpus/${item.corpus}", "data/vectors/${item.inputs.vectors}",
+        "data/paths/${item.inputs.paths}", "data/enrich/${item.inputs.enrich}",
+        "data/lexical/${item.inputs.lexical}", "data/topics/${item.inputs.topics}",
+        # code
+        pipeline/stages/train.py, kg/errors.py, kg/settings.py, kg/store.py, models/ark.py,
+        models/classifier.py, models/encoders.py, models/examples.py, models/layers.py,
+        models/metrics.py, models/network.py, models/settings.py, models/tacam.py,
+        models/trainer.py, models/vectors.py, pipeline/experiment.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/params/models.py,
+        pipeline/resume.py,
+        ]
+      outs:
+        - data/train/${key}
+        - data/runs/train/${key}
+
+  # For `dvc metrics` and `dvc plots`.
+  report:
+    cmd: python -m pipeline.stages report
+    params: [experiments, completion, transe]
+    deps: [
+      data/runs,
+      # code
+      pipeline/stages/report.py, kg/errors.py, kg/store.py, pipeline/layout.py,
+      pipeline/params/__init__.py,
+      ]
+    outs:
+      - reports: {cache: false}
+
+metrics:
+  - reports/metrics.json
+
+plots:
+  - reports/learning: {x: epoch, y: dev_f1}
+  - reports/transe: {x: epoch, y: loss}
+  - reports/confusion: {template: confusion, x: prediction, y: label}

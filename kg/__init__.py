@@ -1,0 +1,1 @@
+"""Knowledge graphs and what is derived from them. Knows nothing of DVC, params or labels."""

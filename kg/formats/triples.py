@@ -1,0 +1,42 @@
+"""A table of head, relation, tail and an optional weight, with or without a header."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+
+from kg.errors import InputError
+from kg.formats.edges import SCHEMA, batched
+from kg.tables import read_sheet
+
+COLUMNS = (
+    ("head", "subject", "source", "start", "from", "h", "s"),
+    ("relation", "predicate", "rel", "property", "type", "r", "p"),
+    ("tail", "object", "target", "end", "to", "t", "o"),
+)
+
+
+def read(path: Path) -> Iterator[pa.RecordBatch]:
+    return batched(_edges(path))
+
+
+def _edges(path: Path) -> Iterator[tuple[str, str, str, float]]:
+    sheet = read_sheet(path, COLUMNS, headerless=SCHEMA.names)
+    places = [next(sheet.header.index(n) for n in names if n in sheet.header) for names in COLUMNS]
+    weight_at = sheet.header.index("weight") if "weight" in sheet.header else None
+    for line, cells in sheet.rows:
+        head, relation, tail = ("_".join(cells[place].split()) for place in places)
+        if not (head and relation and tail):
+            raise InputError(
+                f"{path}, line {line}: a triple needs a head, a relation and a tail. Fill it in, "
+                "or put the header 'head, relation, tail' under the file's title."
+            )
+        written = "" if weight_at is None else cells[weight_at].strip()
+        try:
+            weight = float(written.replace(",", ".") or 1)
+        except ValueError:
+            weight = math.nan
+        if not math.isfinite(weight):
+            raise InputError(f"{path}, line {line}: the weight {written!r} is not a number.")
+        yield head, relation, tail, weight

@@ -1,0 +1,66 @@
+"""Text into words and lemmas."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import simplemma
+import spacy
+
+from kg.errors import InputError
+from kg.settings import ConceptSettings
+
+HYPHENS = str.maketrans(dict.fromkeys("-\u2010\u2011", " "))
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """Both forms are case-folded."""
+
+    surface: str
+    lemma: str
+    stop: bool
+
+
+def tokenise(texts: Iterable[str]) -> list[list[str]]:
+    """The tokens that the models read, punctuation included."""
+    tokenizer = _language("simplemma").tokenizer
+    return [[token.text for token in tokenizer(" ".join(text.split()))] for text in texts]
+
+
+def phrases(texts: Iterable[str], settings: ConceptSettings) -> Iterator[list[list[Word]]]:
+    """Each text as its runs of words between punctuation marks. Hyphens count as spaces."""
+    stop_words = {word.casefold() for word in settings.stop_words}
+    plain = (" ".join(text.translate(HYPHENS).split()) for text in texts)
+    for doc in _language(settings.lemmatiser).pipe(plain):
+        runs: list[list[Word]] = [[]]
+        for token in doc:
+            if token.is_punct:
+                runs.append([])
+                continue
+            lemma = _lemma(token.text) if settings.lemmatiser == "simplemma" else token.lemma_
+            surface = token.text.casefold()
+            runs[-1].append(Word(surface, lemma.casefold(), surface in stop_words))
+        yield runs
+
+
+@cache
+def _lemma(word: str) -> str:
+    return simplemma.lemmatize(word, lang="en")
+
+
+@cache
+def _language(lemmatiser: str) -> Any:
+    if lemmatiser == "simplemma":
+        return spacy.blank("en")
+    try:
+        language = spacy.load(lemmatiser, exclude=["parser", "ner"])
+    except OSError:
+        raise InputError(
+            f"The lemmatiser {lemmatiser!r} is neither 'simplemma' nor an installed spaCy model. "
+            "Install it with `python -m spacy download`, or give its folder."
+        ) from None
+    if not {"lemmatizer", "trainable_lemmatizer"} & set(language.pipe_names):
+        raise InputError(f"The spaCy model {lemmatiser!r} has no lemmatizer. Choose one that has.")
+    return language

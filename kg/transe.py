@@ -1,0 +1,239 @@
+"""TransE on PyKEEN, with updates that touch only a batch's rows."""
+
+import logging
+import math
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from tqdm import tqdm
+
+from kg import store
+from kg.graph import Graph, Ids
+from kg.settings import TransESettings
+
+# Importing PyKEEN makes folders under the user's home unless it is given another place.
+_HOME = tempfile.TemporaryDirectory(prefix="argkg-pykeen-")
+os.environ.setdefault("PYSTOW_HOME", _HOME.name)
+
+from pykeen.evaluation import RankBasedEvaluator  # noqa: E402
+from pykeen.losses import NSSALoss  # noqa: E402
+from pykeen.models import ERModel  # noqa: E402
+from pykeen.nn import Representation, TransEInteraction  # noqa: E402
+from pykeen.triples import KGInfo  # noqa: E402
+
+# It warns of a search for batch sizes on the CPU, where the sizes are given.
+logging.getLogger("torch_max_mem").setLevel(logging.ERROR)
+
+# The triples of a chunk share their negatives, so that scoring them is one matrix product.
+CHUNK = 256
+HELD_OUT_SHARE = 0.05
+SCAN_ROWS = 1 << 22
+EVALUATED_SCORES = 1 << 26
+METRICS = {
+    "mrr": "inverse_harmonic_mean_rank",
+    "mean_rank": "arithmetic_mean_rank",
+    **{f"hits_at_{k}": f"hits_at_{k}" for k in (1, 3, 10)},
+}
+
+
+class Rows(Representation):
+    """A table of vectors that is updated row by row, by Adagrad with one accumulator a row."""
+
+    weight: Tensor
+    squares: Tensor
+
+    def __init__(self, count: int, dim: int, generator: torch.Generator) -> None:
+        super().__init__(max_id=count, shape=(dim,), unique=False)
+        self.register_buffer(
+            "weight", torch.empty(count, dim).normal_(0, dim**-0.5, generator=generator)
+        )
+        self.register_buffer("squares", torch.zeros(count))
+
+    def _plain_forward(self, indices: Tensor | None = None) -> Tensor:
+        return self.weight if indices is None else self.weight[indices]
+
+    def update(self, indices: Tensor, gradients: Tensor, learning_rate: float) -> None:
+        """`indices` may repeat, with a gradient for each occurrence."""
+        self.squares.index_add_(0, indices, gradients.square().mean(dim=1))
+        steps = -learning_rate / (self.squares[indices].sqrt() + 1e-12)
+        self.weight.index_add_(0, indices, gradients * steps[:, None])
+
+
+class Translation(TransEInteraction):
+    """TransE's score; many triples against shared candidates go without a (.., n, k, d) tensor."""
+
+    def forward(self, h: Tensor, r: Tensor, t: Tensor) -> Tensor:
+        if t.ndim >= 3 and t.shape[-3] == 1 and h.shape[-2] == r.shape[-2] == 1:
+            return -torch.cdist((h + r).squeeze(-2), t.squeeze(-3), p=self.p)
+        if h.ndim >= 3 and h.shape[-3] == 1 and t.shape[-2] == r.shape[-2] == 1:
+            return -torch.cdist((t - r).squeeze(-2), h.squeeze(-3), p=self.p)
+        scores: Tensor = super().forward(h, r, t)
+        return scores
+
+
+@dataclass(frozen=True)
+class Epoch:
+    epoch: int
+    loss: float
+
+
+def new_model(entities: int, relations: int, settings: TransESettings) -> ERModel:
+    generator = torch.Generator().manual_seed(settings.seed)
+    model: ERModel = ERModel(
+        triples_factory=KGInfo(entities, relations, create_inverse_triples=False),
+        interaction=Translation(p=settings.norm),
+        entity_representations=Rows(entities, settings.dim, generator),
+        relation_representations=Rows(relations, settings.dim, generator),
+        loss=NSSALoss(margin=settings.margin, adversarial_temperature=settings.temperature),
+        random_seed=settings.seed,
+    )
+    return model.to("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def tables(model: ERModel) -> tuple[Rows, Rows]:
+    """The model's entities and relations."""
+    return cast(Rows, model.entity_representations[0]), cast(
+        Rows, model.relation_representations[0]
+    )
+
+
+def hold_out(triples: Ids, entities: int, relations: int, settings: TransESettings) -> np.ndarray:
+    """The sorted places of triples to hold out. Each entity and relation keeps one to train on.
+
+    A small or sparse graph may have few such triples, or none.
+    """
+    wanted = min(settings.held_out, int(HELD_OUT_SHARE * len(triples)))
+    left = np.zeros(entities + relations, np.int64)
+    shift = np.array([0, entities, 0])
+    for block in _blocks(triples):
+        left += np.bincount((block + shift).ravel(), minlength=len(left))
+    rng = np.random.default_rng(settings.seed)
+    held: list[int] = []
+    for place in rng.choice(len(triples), min(len(triples), 20 * wanted), replace=False):
+        parts = triples[place] + shift
+        if len(held) < wanted and left[parts].min() > 1:
+            left[parts] -= 1
+            held.append(place)
+    return np.sort(np.array(held, np.int64))
+
+
+def train_epoch(
+    model: ERModel, triples: Ids, held: np.ndarray, settings: TransESettings, epoch: int
+) -> float:
+    """One pass over the triples that are not held out; returns the mean loss."""
+    rng = np.random.default_rng([settings.seed, epoch])
+    total = 0.0
+    for places in _shuffled(len(triples), settings.batch_size, rng):
+        batch = triples[places[~np.isin(places, held, assume_unique=True)]]
+        if len(batch):
+            total += _step(model, batch, settings, rng) * len(batch)
+    return total / (len(triples) - len(held))
+
+
+def _shuffled(count: int, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Each of `count` places once, in strides that are coprime to it: no permutation is stored."""
+    stride = int(count * rng.uniform(0.25, 0.75)) + 1
+    while math.gcd(stride, count) != 1:
+        stride += 1
+    first = int(rng.integers(count))
+    for start in range(0, count, size):
+        offset = (first + start * stride) % count
+        yield rng.permutation((offset + np.arange(min(size, count - start)) * stride) % count)
+
+
+def _step(model: ERModel, batch: Ids, settings: TransESettings, rng: np.random.Generator) -> float:
+    entities, relations = tables(model)
+    chunks = math.ceil(len(batch) / CHUNK)
+    # The last chunk is filled up with the batch's first triples.
+    filled = np.resize(batch, (chunks * math.ceil(len(batch) / chunks), 3))
+    drawn = rng.integers(entities.max_id, size=2 * chunks * settings.negatives)
+    device = entities.weight.device
+    entity_ids = torch.from_numpy(np.concatenate([filled[:, 0], filled[:, 2], drawn])).to(device)
+    relation_ids = torch.from_numpy(filled[:, 1]).long().to(device)
+
+    rows = entities.weight.index_select(0, entity_ids).requires_grad_()
+    relation_rows = relations.weight.index_select(0, relation_ids).requires_grad_()
+    heads, tails, others = rows.split([len(filled), len(filled), len(drawn)])
+    h, r, t = (part.view(chunks, -1, 1, settings.dim) for part in (heads, relation_rows, tails))
+    other_heads, other_tails = others.view(2, chunks, 1, -1, settings.dim)
+    score = model.interaction
+    negative = torch.cat([score(other_heads, r, t), score(h, r, other_tails)], dim=-1)
+    loss = model.loss.process_slcwa_scores(score(h, r, t).view(-1, 1), negative.flatten(0, 1))
+    gradients = torch.autograd.grad(loss * len(filled), [rows, relation_rows])
+    entities.update(entity_ids, gradients[0], settings.learning_rate)
+    relations.update(relation_ids, gradients[1], settings.learning_rate)
+    return float(loss.detach())
+
+
+def evaluate(model: ERModel, tested: Ids, known: Ids) -> dict[str, float]:
+    """PyKEEN's filtered rank metrics against all entities, for heads and tails together."""
+    if not len(tested):
+        return {"triples": 0}
+
+    def queries(triples: Ids, end: int) -> np.ndarray:
+        return triples[:, end].astype(np.int64) * model.num_relations + triples[:, 1]
+
+    # Only a triple that answers one of the tested queries can change a rank.
+    rivals = [
+        block[np.isin(queries(block, end), queries(tested, end))]
+        for block in _blocks(known)
+        for end in (0, 2)
+    ]
+    results = RankBasedEvaluator(filtered=True).evaluate(
+        model,
+        torch.tensor(tested, dtype=torch.long),
+        additional_filter_triples=torch.tensor(np.concatenate(rivals), dtype=torch.long),
+        batch_size=max(1, min(len(tested), EVALUATED_SCORES // model.num_entities)),
+        slice_size=1 << 16,
+        use_tqdm=False,
+    )
+    found = {name: results.get_metric(f"both.realistic.{key}") for name, key in METRICS.items()}
+    return {"triples": len(tested), **found}
+
+
+def _blocks(triples: Ids) -> Iterator[Ids]:
+    return (triples[start : start + SCAN_ROWS] for start in range(0, len(triples), SCAN_ROWS))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    metrics: dict[str, float]
+    history: list[Epoch]
+
+
+def embed(graph: Graph, folder: Path, settings: TransESettings, *, work: Path) -> Outcome:
+    """Train, score and store TransE. A run that is cut off resumes from `work`."""
+    with store.new_folder(
+        folder, store.stamp("transe", graph=graph.stamp, settings=settings)
+    ) as draft:
+        sizes = len(graph), len(graph.relations)
+        model, held = new_model(*sizes, settings), hold_out(graph.triples, *sizes, settings)
+        checkpoint, losses = work / "checkpoint.safetensors", []
+        if checkpoint.exists():
+            state = load_file(checkpoint)
+            losses = state.pop("losses").tolist()
+            model.load_state_dict(state)
+            del state
+        for epoch in tqdm(
+            range(len(losses), settings.epochs), "TransE", unit="epoch", disable=None
+        ):
+            losses.append(train_epoch(model, graph.triples, held, settings, epoch))
+            with store.replacing(checkpoint) as file:
+                progress = {"losses": torch.tensor(losses, dtype=torch.float64)}
+                save_file(model.state_dict() | progress, file)
+        outcome = Outcome(
+            evaluate(model, graph.triples[held], graph.triples),
+            [Epoch(epoch, loss) for epoch, loss in enumerate(losses, 1)],
+        )
+        for name, rows in zip(("entities", "relations"), tables(model), strict=True):
+            np.save(draft / f"{name}.npy", rows.weight.cpu().numpy())
+        store.write_json(asdict(outcome), draft / "training.json")
+    return outcome

@@ -1,0 +1,1 @@
+"""The classifiers, their word vectors and their one trainer."""

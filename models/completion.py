@@ -1,0 +1,135 @@
+"""The relation classifier of ARK §3.3: which relations hold from one concept to another?"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from kg import store
+from kg.errors import InputError
+from kg.lexicon import Lexicon, WordClass
+from kg.settings import Settings
+from models.examples import embed
+from models.layers import BiLSTM
+from models.network import Network
+from models.settings import PhraseType, RelationRule
+from models.trainer import best_device
+from models.vectors import UNKNOWN, Vectors
+
+FITTING: dict[PhraseType, WordClass] = {
+    "noun": WordClass.NOUN,
+    "verb": WordClass.VERB,
+    "adjective": WordClass.ADJECTIVE,
+    "either": WordClass.NOUN | WordClass.VERB,
+    "any": ~WordClass(0),
+}
+AT_ONCE = 4096
+
+Phrase = tuple[int, ...]
+
+
+class Card(Settings):
+    """`model.json`: what the network is built from."""
+
+    rules: dict[str, RelationRule]
+    max_words: int
+    hidden: int
+    dropout: float
+
+
+class RelationNetwork(Network):
+    """One BiLSTM encodes each concept by itself; dense layers read the two encodings."""
+
+    def __init__(self, card: Card, vectors: Vectors) -> None:
+        super().__init__()
+        self.vectors = vectors
+        width = 2 * card.hidden
+        self.phrases = BiLSTM(vectors.dim, card.hidden, card.dropout)
+        self.as_head, self.as_tail = nn.Linear(width, 2 * width), nn.Linear(width, 2 * width)
+        self.joint = nn.Sequential(
+            nn.Dropout(card.dropout),
+            nn.Linear(2 * width, card.hidden),
+            nn.ReLU(),
+            nn.Linear(card.hidden, len(card.rules)),
+        )
+
+    def prepare(self, concept: str) -> Phrase:
+        return tuple(self.vectors.rows(concept.split("_")))
+
+    def length(self, item: tuple[Phrase, Phrase]) -> int:
+        # Batches of one length would each hold few of the relations.
+        return 0
+
+    def encode(self, phrases: Sequence[Phrase]) -> Tensor:
+        encoded: Tensor = self.phrases(embed(phrases, self.vectors, self.device)).max()
+        return encoded
+
+    def relate(self, heads: Tensor, tails: Tensor) -> Tensor:
+        """Logits from the outputs of `as_head` and `as_tail`: half are added, half multiplied."""
+        (head, head_factor), (tail, tail_factor) = heads.chunk(2, -1), tails.chunk(2, -1)
+        logits: Tensor = self.joint(
+            torch.cat([(head + tail).relu(), head_factor * tail_factor], -1)
+        )
+        return logits
+
+    def forward(self, items: Sequence[tuple[Phrase, Phrase]]) -> Tensor:
+        heads, tails = self.encode([h for h, _ in items] + [t for _, t in items]).chunk(2)
+        return self.relate(self.as_head(heads), self.as_tail(tails))
+
+
+class Completer:
+    """The network with its filters: a `kg.enrich.RelationPredictor`."""
+
+    def __init__(self, card: Card, vectors: Vectors, lexicon: Lexicon) -> None:
+        self.card, self.lexicon = card, lexicon
+        self.relations = list(card.rules)
+        self.network = RelationNetwork(card, vectors).to(best_device())
+        self._fitting = np.array([[FITTING[r.head], FITTING[r.tail]] for r in card.rules.values()])
+
+    @classmethod
+    def load(cls, folder: Path, vectors: Vectors, lexicon: Lexicon) -> "Completer":
+        needed = store.read_stamp(folder, "completion").made_from["vectors"]
+        if store.Stamp(**needed) != vectors.stamp:
+            raise InputError(f"{folder} needs the word vectors made from {needed['made_from']}.")
+        card = Card.model_validate_json((folder / "model.json").read_bytes())
+        completer = cls(card, vectors, lexicon)
+        completer.network.load_state_dict(load_file(folder / "model.safetensors"))
+        return completer
+
+    def save(self, folder: Path) -> None:
+        store.write_json(self.card, folder / "model.json")
+        save_file(self.network.state_dict(), folder / "model.safetensors")
+
+    def accepts(self, concept: str) -> bool:
+        """Whether the concept is short enough, and has a vector for some word."""
+        rows = self.network.prepare(concept)
+        return len(rows) <= self.card.max_words and max(rows) != UNKNOWN
+
+    def roles(self, concepts: Sequence[str]) -> np.ndarray:
+        """(concepts, relations, 2): whether each can be each relation's head, and its tail."""
+        types = np.array([self.lexicon.phrase_types(concept) for concept in concepts], np.int64)
+        return (types[:, None, None] & self._fitting).astype(bool)
+
+    @torch.inference_mode()
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """(pairs, relations); 0 where the phrase types do not fit. Each concept is encoded once."""
+        result = np.zeros((len(pairs), len(self.relations)), np.float32)
+        if not pairs:
+            return result
+        places: dict[str, int] = {}
+        ends = np.array([[places.setdefault(c, len(places)) for c in pair] for pair in pairs])
+        network, phrases = self.network.eval(), list(map(self.network.prepare, places))
+        blocks = range(0, len(phrases), AT_ONCE)
+        encoded = torch.cat([network.encode(phrases[at : at + AT_ONCE]) for at in blocks])
+        as_head, as_tail = network.as_head(encoded), network.as_tail(encoded)
+        roles = self.roles(list(places))
+        fits = roles[ends[:, 0], :, 0] & roles[ends[:, 1], :, 1]
+        possible = np.flatnonzero(fits.any(axis=1))
+        for at in range(0, len(possible), AT_ONCE):
+            rows = possible[at : at + AT_ONCE]
+            logits = network.relate(as_head[ends[rows, 0]], as_tail[ends[rows, 1]])
+            result[rows] = logits.sigmoid().cpu().numpy() * fits[rows]
+        return result

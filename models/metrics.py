@@ -1,0 +1,28 @@
+"""Scores, from 0 to 100."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import precision_recall_fscore_support
+
+
+def scores(gold: np.ndarray, predicted: np.ndarray, labels: Sequence[str]) -> dict[str, Any]:
+    """Macro means over the labels that occur in `gold` or `predicted`, and each one's F1.
+
+    The arrays hold label numbers or, for several labels a row, a column of flags for each label.
+    """
+    both = np.concatenate([gold, predicted])
+    present = np.unique(both) if both.ndim == 1 else np.flatnonzero(both.any(axis=0))
+    if both.ndim == 2 and both.shape[1] == 1:
+        # scikit-learn reads a single column as the classes 0 and 1.
+        gold, predicted = (np.pad(flags, ((0, 0), (0, 1))) for flags in (gold, predicted))
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        gold, predicted, labels=present, zero_division=0
+    )
+    return {
+        "macro_f1": 100 * float(f1.mean()),
+        "macro_precision": 100 * float(precision.mean()),
+        "macro_recall": 100 * float(recall.mean()),
+        "f1": {labels[int(i)]: 100 * float(value) for i, value in zip(present, f1, strict=True)},
+    }

@@ -1,0 +1,1 @@
+"""Params, sources, corpora, the DVC stages and the command line."""

@@ -1,0 +1,20 @@
+"""How a command reports: progress and mistakes on standard error, with no traceback."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kg.errors import InputError
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    logging.basicConfig(format="%(message)s")
+    for package in ("kg", "models", "pipeline"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        yield
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(2) from None

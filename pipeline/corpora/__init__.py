@@ -1,0 +1,1 @@
+"""Corpora, in one schema. For stance, the source is the sentence and the target is the topic."""

@@ -1,0 +1,97 @@
+"""Each corpus format, as rows of text."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from kg.errors import InputError
+from kg.tables import column_name, read_sheet
+
+LAST_TRAINING_ESSAY = 288
+UNIT_COLUMNS = {"pairs": ("source", "target"), "stance": ("sentence", "topic")}
+DEBATEPEDIA_COLUMNS = {"source": "Arg1", "target": "Arg2", "label": "rel"}
+UKP_COLUMNS = {"label": "annotation", "split": "set"}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A row as it is written. `place` names its file and line; None is a column that is absent."""
+
+    place: str
+    source: str
+    target: str
+    id: str | None = None
+    label: str | None = None
+    split: str | None = None
+
+
+def read_table(path: Path, task: str, columns: Mapping[str, str]) -> Iterator[Row]:
+    """A user's table. `columns` gives its own names for ours."""
+    ours = (*UNIT_COLUMNS[task], "id", "label", "split")
+    names = [column_name(columns.get(name, name)) for name in ours]
+    required = dict.fromkeys([*names[:2], *map(column_name, columns.values())])
+    sheet = read_sheet(path, [[name] for name in required])
+    places = [sheet.header.index(name) if name in sheet.header else None for name in names]
+    for line, cells in sheet.rows:
+        source, target, *rest = (None if at is None else cells[at] for at in places)
+        yield Row(f"{path}, line {line}", source or "", target or "", *rest)
+
+
+def read_debatepedia(paths: Sequence[Path]) -> Iterator[Row]:
+    for path in paths:
+        if not (split := re.search("train|dev|test", path.name.lower())):
+            raise InputError(f"{path}: a Debatepedia file has train, dev or test in its name.")
+        for row in read_table(path, "pairs", DEBATEPEDIA_COLUMNS):
+            yield replace(row, source=row.source.strip(), target=row.target.strip(), split=split[0])
+
+
+def read_ukp(paths: Sequence[Path]) -> Iterator[Row]:
+    for path in (path for path in paths if path.suffix.lower() == ".tsv"):
+        rows = list(read_table(path, "stance", UKP_COLUMNS))
+        if all(row.source.strip() in ("", "-") for row in rows):
+            raise InputError(
+                f"{path} has no sentences: the owners' download leaves them out. Run the "
+                "completion pipeline in it, and set the source's `path` to its data/complete."
+            )
+        for number, row in enumerate(rows, 1):
+            yield replace(row, id=f"{path.stem}:{number}")
+
+
+def read_essays(path: Path) -> Iterator[Row]:
+    """All relations, and each claim to the first major claim by its stance. No context is kept."""
+    try:
+        with zipfile.ZipFile(path) as outer:
+            members = _members(outer)
+            listing = outer.read(members["train-test-split.csv"]).decode()
+            brat = zipfile.ZipFile(io.BytesIO(outer.read(members["brat-project-final.zip"])))
+        members = _members(brat)
+        for essay, number, official in re.findall(r'(essay(\d+))"?;"?(TRAIN|TEST)', listing):
+            late = int(number) > LAST_TRAINING_ESSAY
+            split = "test" if official == "TEST" else "dev" if late else "train"
+            annotations = brat.read(members[f"{essay}.ann"]).decode()
+            for mark, source, target, label in _relations(annotations):
+                yield Row(f"{path}, {essay}", source, target, f"{essay}:{mark}", label, split)
+    except (KeyError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{path} is not ArgumentAnnotatedEssays-2.0.zip as its owners hand it out ({error})."
+        ) from None
+
+
+def _members(archive: zipfile.ZipFile) -> dict[str, str]:
+    return {PurePosixPath(member).name: member for member in archive.namelist()}
+
+
+def _relations(annotations: str) -> Iterator[tuple[str, str, str, str]]:
+    units = re.findall(r"^(T\d+)\t(\w+) (\d+) [^\t]*\t([^\r\n]*)", annotations, re.MULTILINE)
+    texts = {mark: text for mark, _, _, text in units}
+    major = min((int(start), text) for _, kind, start, text in units if kind == "MajorClaim")[1]
+    relation = r"^(R\d+)\t(\w+) Arg1:(T\d+) Arg2:(T\d+)"
+    for mark, label, source, target in re.findall(relation, annotations, re.MULTILINE):
+        yield mark, texts[source], texts[target], label
+    for mark, claim, stance in re.findall(
+        r"^(A\d+)\tStance (T\d+) (\w+)", annotations, re.MULTILINE
+    ):
+        yield mark, texts[claim], major, stance

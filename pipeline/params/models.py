@@ -1,0 +1,58 @@
+"""The entries of `params.yaml` that describe training."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, NonNegativeInt, model_validator
+
+from kg.settings import Settings
+from models.settings import CompletionSettings, Knowledge, ModelSettings, TrainingSettings
+from pipeline.layout import NONE
+from pipeline.params.data import Name
+
+# The stage whose output holds each kind of knowledge.
+STAGE_OF: dict[Knowledge, str] = {"skp": "paths", "skp*": "enrich", "ek": "enrich", "lk": "lexical"}
+
+
+class CompletionEntry(CompletionSettings):
+    graph: Name
+    vectors: Name
+
+
+class Inputs(Settings):
+    """DVC has no optional dependency, so an input that is not read is given as `none`."""
+
+    vectors: Name
+    paths: Name
+    enrich: Name
+    lexical: Name
+    topics: Name
+
+    def used(self) -> dict[str, str]:
+        return {stage: name for stage, name in self if name != NONE}
+
+
+class Experiment(Settings):
+    corpus: Name
+    inputs: Inputs
+    model: ModelSettings
+    training: TrainingSettings = TrainingSettings()
+    seeds: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)] = (0,)
+    test_topic: str | None = None  # cross-topic: test on this topic, train on the others
+
+    @model_validator(mode="after")
+    def _names_what_it_reads(self) -> Self:
+        system = self.model.system
+        needed = {STAGE_OF[kind] for kind in self.model.knowledge}
+        needed |= {"vectors"} if system != "TACAM-BERT" else set()
+        needed |= {"topics"} if system == "TACAM-KG" else set()
+        for stage in sorted(needed ^ self.inputs.used().keys()):
+            if stage in needed:
+                raise ValueError(f"this {system} reads {stage}: name one in inputs.{stage}")
+            raise ValueError(f"this {system} reads no {stage}: set inputs.{stage} to {NONE}")
+        if self.test_topic and "ek" in self.model.knowledge:
+            raise ValueError(
+                "EK's TF-IDF is fitted on every topic, so it cannot go with `test_topic`"
+            )
+        if len(set(self.seeds)) < len(self.seeds):
+            raise ValueError("a seed is listed twice")
+        return self

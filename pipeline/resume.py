@@ -1,0 +1,47 @@
+"""Folders for shards and checkpoints, which outlive a run that is cut off and nothing else."""
+
+import hashlib
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic_core import to_json
+
+from kg import store
+from kg.errors import InputError
+
+PACKAGES = ("kg", "models", "pipeline")
+
+
+@contextmanager
+def work_folder(output: Path, *inputs: object) -> Iterator[Path]:
+    """A folder beside `output` that holds only work done on the same inputs by the same code.
+
+    An input that is a path counts by its bytes. The folder is removed once the block ends well.
+    """
+    modules = (m for name, m in sorted(sys.modules.items()) if name.split(".")[0] in PACKAGES)
+    code = store.sha256(*(Path(module.__file__) for module in modules if module.__file__))
+    identity = to_json([code, *(store.sha256(i) if isinstance(i, Path) else i for i in inputs)])
+    output = output.resolve()
+    base = output.with_name(f".{output.name}.work")
+    work = base / hashlib.sha256(identity).hexdigest()[:16]
+    base.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(base / "lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another run is writing {output}. Wait for it, or stop it.") from None
+    with lock:
+        for stale in base.iterdir():
+            if stale.is_dir() and stale != work:
+                shutil.rmtree(stale)
+        work.mkdir(exist_ok=True)
+        try:
+            yield work
+        except BaseException:
+            if not any(work.iterdir()):
+                shutil.rmtree(base)
+            raise
+        shutil.rmtree(base)

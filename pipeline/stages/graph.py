@@ -1,0 +1,18 @@
+"""Join the sources that play a role into one stored graph."""
+
+from typing import cast
+
+from kg.build import Dump, build_graph
+from kg.settings import GraphFormat, GraphSettings
+from pipeline import layout
+from pipeline.params import section
+from pipeline.sources import fetched
+
+
+def run(name: str) -> None:
+    dumps = [
+        Dump(source.name, part.path, cast(GraphFormat, source.format), part.sha256)
+        for source in fetched(name)
+        for part in source.parts
+    ]
+    build_graph(dumps, layout.output("graph", name), section(GraphSettings, "graphs", name))
