@@ -195,7 +195,9 @@ def _parquet_rows(path: Path) -> Iterator[Row]:
 def _workbook_rows(path: Path) -> Iterator[Row]:
     try:
         book = CalamineWorkbook.from_path(path)
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(f"{path} is not a whole workbook ({error}).") from None
     filled = [sheet for sheet in sheets if sheet.height]

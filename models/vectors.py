@@ -15,6 +15,7 @@ SEARCH_ROWS = 1 << 15
 
 class Vectors:
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.stamp = store.read_stamp(folder, "vectors")
         self.words: list[str] = pq.ParquetFile(folder / "words.parquet").read()["word"].to_pylist()
         self._matrix = np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))

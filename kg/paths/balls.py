@@ -196,10 +196,10 @@ def _choose(chosen: np.ndarray, node: int | np.int32) -> None:
 
 @njit(cache=True, nogil=True)
 def _members(chosen: np.ndarray) -> Ids:
-    nodes = []
+    nodes = [np.int32(0)][:0]
     for index, word in enumerate(chosen):
         while word:
-            bit = trailing_zeros(word)  # type: ignore[call-arg]
+            bit: int = trailing_zeros(word)  # type: ignore[call-arg]
             nodes.append(np.int32(64 * index + bit))
             word &= word - np.uint64(1)
     return np.array(nodes, np.int32)

@@ -1,0 +1,209 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from support import vectors_of
+
+from kg import store
+from kg.errors import InputError
+from models import trainer
+from models.classifier import Card, Classifier, Labelled
+from models.examples import Example, Reading, read_knowledge
+from models.layers import BiLSTM, Padded
+from models.metrics import scores
+from models.settings import ModelSettings, TrainingSettings
+
+SYSTEMS = ["ARK", "TACAM-WE", "TACAM-KG", "TACAM-BERT"]
+
+
+def path(*concepts, relation="Desires", forward=True):
+    steps = len(concepts) - 1
+    found = {
+        "concepts": list(concepts),
+        "relations": [relation] * steps,
+        "forward": [forward] * steps,
+    }
+    return read_knowledge("skp", [found])
+
+
+def example(source="landlord earn profit", target="rent cap", knowledge=()):
+    entities = np.random.default_rng(len(target)).normal(size=(len(target.split()), 4)).astype("f")
+    return Example(source, target, source.split(), target.split(), knowledge, entities)
+
+
+@pytest.fixture
+def build(vectors, tiny_encoder):
+    def build(system, **options):
+        options |= {"ARK": {"knowledge": ["skp"]}, "TACAM-BERT": {"encoder": tiny_encoder}}.get(
+            system, {}
+        )
+        card = Card(
+            settings=ModelSettings(system=system, hidden=12, **options),
+            labels=["a", "b"],
+            entity_dim=4,
+        )
+        torch.manual_seed(0)
+        return Classifier(card, vectors)
+
+    return build
+
+
+def test_knowledge_is_read_as_words_with_directions():
+    assert path("pay_rent", "tenant", relation="CapableOf", forward=False) == [
+        Reading(("pay", "rent", "capable", "of", "tenant"), (0, 0, -1, -1, 0))
+    ]
+    assert read_knowledge("ek", [{"head": "a", "relation": "IsA", "tail": "b"}])[0].words == (
+        "a",
+        "is",
+        "a",
+        "b",
+    )
+    entry = {"lemma": "cap", "synonyms": ["upper_limit"], "definition": ["a", "lid"]}
+    assert [reading.words for reading in read_knowledge("lk", [entry])] == [
+        ("cap", "a", "lid"),
+        ("cap", "synonym", "upper", "limit"),
+    ]
+
+
+def test_changing_a_path_changes_arks_output(build):
+    variants = [
+        [],
+        path("landlord", "profit"),
+        path("landlord", "profit", forward=False),
+        path("landlord", "profit", relation="Causes") + path("rent", "tax"),
+        path("landlord", "tax"),
+    ]
+    found = build("ARK").probabilities([example(knowledge=paths) for paths in variants])
+    assert np.diff(np.sort(found[:, 0])).min() > 1e-6
+
+
+@pytest.mark.parametrize("aggregation", ["add", "hadamard", "concat"])
+@pytest.mark.parametrize("system", SYSTEMS[1:])
+def test_changing_the_topic_changes_tacams_output(build, system, aggregation):
+    model = build(system, aggregation=aggregation)
+    one, same, other = (
+        model.probabilities([example(target=t)]) for t in ("rent cap", "rent cap", "zoo")
+    )
+    assert np.array_equal(one, same)
+    assert abs(one - other).max() > 1e-6
+
+
+def test_tacam_kg_reads_the_entities_and_not_the_topics_words(build):
+    found = build("TACAM-KG").probabilities([example(), replace(example(), target_tokens=["zoo"])])
+    assert found[0] == pytest.approx(found[1], abs=1e-7)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_an_output_does_not_depend_on_its_batch(build, system):
+    model = build(system)
+    examples = [
+        example("zoo " * 70, "sugar tax price", path("a", "b", "c") + path("zoo", "animal")),
+        example("", ""),
+        example(knowledge=path("rent", "tax")),
+        example("unheard", "of"),
+    ]
+    alone = np.concatenate([model.probabilities([each]) for each in examples])
+    assert model.probabilities(examples) == pytest.approx(alone, abs=1e-6)
+
+
+def test_the_bilstm_equals_torchs_on_packed_sequences():
+    ours, theirs = BiLSTM(3, 4, 0), torch.nn.LSTM(3, 4, batch_first=True, bidirectional=True)
+    back = {f"{name}_reverse": value for name, value in ours.back.state_dict().items()}
+    theirs.load_state_dict(ours.ahead.state_dict() | back)
+    values, lengths = torch.randn(3, 5, 3), torch.tensor([5, 3, 1])
+    packed = torch.nn.utils.rnn.pack_padded_sequence(values, lengths, batch_first=True)
+    expected = torch.nn.utils.rnn.pad_packed_sequence(theirs(packed)[0], batch_first=True)[0]
+    found = ours(Padded(values, lengths))
+    assert torch.allclose(found.values * found.mask[..., None], expected, atol=1e-6)
+
+
+def test_attention_weights_are_sigmoids_over_their_sum():
+    states = Padded(torch.tensor([[[0.0, 2], [np.log(3), 7], [9, 9]]]).float(), torch.tensor([2]))
+    # The sigmoids are 1/2 and 3/4, so the weights are 0.4 and 0.6.
+    assert states.attend_to(torch.tensor([[1.0, 0]]))[0, 1] == pytest.approx(0.4 * 2 + 0.6 * 7)
+
+
+def labelled(vectors, count, seed):
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(2, size=count)
+    texts = (
+        " ".join([*rng.choice(vectors.words, rng.integers(4)), ("good", "tax")[y]]) for y in labels
+    )
+    return Labelled([example(text, knowledge=path("rent", "tax")) for text in texts], labels)
+
+
+def fit(model, vectors, checkpoint, **settings):
+    settings = TrainingSettings(batch_size=16, learning_rate=0.01, **settings)
+    return model.fit(
+        labelled(vectors, 128, 0), labelled(vectors, 40, 1), settings, seed=0, checkpoint=checkpoint
+    )
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_model_learns_and_opens_again_from_its_folder(build, vectors, system, tmp_path):
+    model, test = build(system), labelled(vectors, 50, 2)
+    fit(model, vectors, tmp_path / "checkpoint", epochs=10)
+    probabilities = model.probabilities(test.examples)
+    assert (probabilities.argmax(axis=1) == test.labels).mean() > 0.85
+
+    needs = (
+        {}
+        if system == "TACAM-BERT"
+        else {"vectors": {"path": vectors.folder, "stamp": vectors.stamp}}
+    )
+    with store.new_folder(tmp_path / "model", store.stamp("model", inputs=needs)) as draft:
+        model.save(draft)
+    assert {f.suffix for f in (tmp_path / "model").rglob("*.*")} == {".json", ".safetensors"}
+    assert np.array_equal(
+        Classifier.load(tmp_path / "model").probabilities(test.examples), probabilities
+    )
+    if needs:
+        with pytest.raises(InputError, match="needs the word vectors"):
+            Classifier.load(
+                tmp_path / "model", vectors=vectors_of(tmp_path, {"a": [0] * 16}).folder
+            )
+
+
+@pytest.mark.parametrize("system", ["ARK", "TACAM-BERT"])
+def test_a_resumed_run_ends_as_an_unbroken_one(build, vectors, system, tmp_path):
+    whole, resumed = build(system), build(system)
+    expected = fit(whole, vectors, tmp_path / "whole", epochs=4)
+    fit(build(system), vectors, tmp_path / "broken", epochs=2)
+    assert fit(resumed, vectors, tmp_path / "broken", epochs=4) == expected
+    assert np.array_equal(resumed.probabilities([example()]), whole.probabilities([example()]))
+
+
+def test_training_stops_early_and_keeps_the_best_epoch(build, tmp_path):
+    network, dev_scores, seen = build("TACAM-WE").network, iter([10, 30, 20, 30, 99]), []
+
+    def dev_f1():
+        seen.append(network.output.weight.detach().clone())
+        return next(dev_scores)
+
+    task = trainer.Task(
+        [network.prepare(example())], torch.tensor([0]), torch.nn.CrossEntropyLoss(), dev_f1
+    )
+    history = trainer.fit(
+        network, task, TrainingSettings(patience=2), seed=0, checkpoint=tmp_path / "c"
+    )
+    assert len(history) == 4
+    assert [torch.equal(network.output.weight, weight) for weight in seen] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_batches_hold_each_item_once_with_little_padding():
+    lengths = np.random.default_rng(0).integers(1, 60, 5000)
+    batches = trainer.batches(lengths, 32, np.random.default_rng(0))
+    assert sorted(np.concatenate(batches)) == list(range(5000))
+    assert sum(lengths[batch].max() * len(batch) for batch in batches) < 1.1 * lengths.sum()
+
+
+def test_macro_f1_is_the_mean_of_the_classes():
+    found = scores(np.array([0, 0, 0, 1]), np.array([0, 0, 1, 1]), ["a", "b"])
+    assert found["f1"] == pytest.approx({"a": 80, "b": 200 / 3})
+    assert found["macro_f1"] == pytest.approx(220 / 3)

@@ -1,0 +1,104 @@
+import tempfile
+from itertools import pairwise
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import edges_of, graph_of_edges, pairs_of
+
+from benchmarks.references import Answer, Igraph, Networkx
+from kg.settings import ConceptSettings, PathSettings
+from pipeline.extract import find_paths
+
+SHAPES = {
+    "sparse": lambda n, seed: nx.gnm_random_graph(n, n, seed),
+    "dense": lambda n, seed: nx.gnm_random_graph(n, 3 * n, seed),
+    "hubs": lambda n, seed: nx.barabasi_albert_graph(n, 1 + seed % 2, seed),
+    "ring": lambda n, seed: nx.watts_strogatz_graph(n, 2 + seed % 3, 0.05, seed),
+    "grid": lambda n, seed: nx.convert_node_labels_to_integers(nx.grid_2d_graph(4, n // 4)),
+}
+
+
+def rows_for(graph, pairs, **options):
+    return find_paths(
+        pairs_of(*pairs), graph, ConceptSettings(), PathSettings(**options)
+    ).to_pylist()
+
+
+def check_against(reference, shape, size, seed, concepts, **options):
+    rng = np.random.default_rng(seed)
+    edges = [(f"n{a}x", "IsA", f"n{b}x") for a, b in SHAPES[shape](size, seed).edges]
+    with tempfile.TemporaryDirectory() as folder:
+        graph = graph_of_edges(Path(folder), edges)
+        names = graph.names.to_pylist()
+        units = [" , ".join(rng.choice(names, rng.integers(*concepts))) for _ in range(8)]
+        oracle = reference(graph.folder)
+        for row in rows_for(graph, list(pairwise(units)), **options):
+            expected = oracle.answer(
+                row["source_concepts"], row["target_concepts"], PathSettings(**options)
+            )
+            assert Answer.of_row(row) == expected
+
+
+@pytest.mark.parametrize("reference", [Networkx, Igraph])
+@given(
+    shape=st.sampled_from(sorted(SHAPES)),
+    size=st.integers(5, 120),
+    seed=st.integers(0, 999),
+    max_hops=st.integers(1, 7),
+    top_k=st.sampled_from([1, 3, 1000]),
+    damping=st.sampled_from([0.5, 0.85]),
+)
+def test_paths_equal_the_references(reference, shape, size, seed, max_hops, top_k, damping):
+    check_against(
+        reference, shape, size, seed, (0, 9), max_hops=max_hops, top_k=top_k, damping=damping
+    )
+
+
+@settings(max_examples=5)
+@given(shape=st.sampled_from(["sparse", "hubs"]), seed=st.integers(0, 999))
+def test_more_concepts_than_bits_in_a_word(shape, seed):
+    check_against(Igraph, shape, 1500, seed, (60, 110), top_concepts=40, top_k=50)
+
+
+def test_ranks_are_cached_for_every_concept(demo_graph):
+    [row] = rows_for(demo_graph, [("Landlords want profit.", "Rent prices hurt tenants.")])
+    oracle = Networkx(demo_graph.folder)
+    source, target = ([oracle.ids[c] for c in row[f"{u}_concepts"]] for u in ("source", "target"))
+    oracle.induce(sorted({*source, *target}))
+    assert row["source_ranks"] == pytest.approx(
+        list(oracle.pagerank(target, source, 0.85)), abs=1e-9
+    )
+    assert row["target_ranks"] == pytest.approx(
+        list(oracle.pagerank(source, target, 0.85)), abs=1e-9
+    )
+
+
+def test_forward_says_which_end_is_the_head(demo_graph):
+    pair = "Landlords may want to earn as much as possible.", "Rent prices should be limited."
+    [row], edges = rows_for(demo_graph, [pair], top_k=50), edges_of(demo_graph)
+    steps = [
+        (a, relation, b) if forward else (b, relation, a)
+        for path in row["paths"]
+        for (a, b), relation, forward in zip(
+            pairwise(path["concepts"]), path["relations"], path["forward"], strict=True
+        )
+    ]
+    assert len(steps) > 10
+    assert set(steps) <= edges.keys()
+
+
+def test_random_paths_are_shortest_paths_drawn_by_seed_and_pair(demo_graph):
+    pair = "Landlords want profit and money from houses.", "Rent prices hurt tenants in cities."
+    [every] = rows_for(demo_graph, [pair], top_concepts=99, top_k=9999)
+    [drawn] = rows_for(demo_graph, [pair], ranker="random")
+    assert len(drawn["paths"]) == 3
+    assert all(path in every["paths"] for path in drawn["paths"])
+    assert (
+        rows_for(demo_graph, [("tax", "sugar"), pair], ranker="random")[1]["paths"]
+        == drawn["paths"]
+    )
+    assert rows_for(demo_graph, [pair], ranker="random", seed=1)[0]["paths"] != drawn["paths"]

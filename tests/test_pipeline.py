@@ -1,0 +1,208 @@
+"""`dvc repro`, as a user runs it. The demo's tests share one workspace and run in order."""
+
+import bz2
+import gzip
+import io
+import json
+import shutil
+import zipfile
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import DEMO, Workspace, glove_text, run
+
+from kg import store
+from models.classifier import Classifier
+from models.examples import Example
+
+PATHS_ONWARDS = {"paths@debates", "enrich@debates", "train@ark"}
+
+
+def metrics(workspace):
+    shown = json.loads(workspace.run("dvc", "metrics", "show", "--json"))
+    return shown[""]["data"]["reports/metrics.json"]["data"]
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("demo"), "demo")
+    workspace.for_ark = workspace.repro("train@ark")
+    workspace.repro()
+    return workspace
+
+
+def test_ark_alone_fetches_no_dbpedia(demo):
+    fetched = {stage for stage in demo.for_ark if stage.startswith("fetch")}
+    assert fetched == {"fetch@conceptnet", "fetch@wordnet", "fetch@debates", "fetch@minilm"}
+
+
+def test_the_demo_beats_chance(demo):
+    found = {name: e["test"]["macro_f1"] for name, e in metrics(demo)["experiments"].items()}
+    assert found.pop("ark") > 58
+    assert len(found) == 3
+    assert min(found.values()) > 50
+
+
+def test_every_table_opens_with_pandas_and_says_what_it_was_made_from(demo):
+    files = list(demo.folder.glob("data/**/*.parquet"))
+    assert len(files) > 20
+    assert all(len(pd.read_parquet(file)) and store.read_stamp(file).made_from for file in files)
+    rules = pd.read_parquet(demo.folder / "data/topics/sentences/topics.parquet").rule
+    assert set(rules) == {"name", "word", "nearest"}
+
+
+def test_a_trained_model_opens_and_reads_new_text(demo):
+    model = Classifier.load(demo.folder / "data/train/tacam-we")
+    text = "Caps protect families from being priced out"
+    [found] = model.probabilities([Example(text, "rent caps", text.split(), ["rent", "caps"])])
+    assert model.card.labels == ("con", "none", "pro")
+    assert found.sum() == pytest.approx(1)
+
+
+def test_show_prints_all_the_knowledge(demo):
+    labels = {
+        line.split()[0] for line in demo.run("argkg", "show", "--text", "rent").splitlines() if line
+    }
+    assert {"path", "EK", "LK"} < labels
+
+
+def test_plots(demo):
+    demo.run("dvc", "plots", "show")
+    page = (demo.folder / "dvc_plots" / "index.html").read_text()
+    assert all(name in page for name in ("train-ark", "transe-entities", "confusion/tacam-kg"))
+
+
+def test_a_second_repro_runs_nothing(demo):
+    assert demo.repro() == set()
+
+
+def test_a_misspelt_param_stops_everything(demo):
+    with demo.params() as params:
+        params["experiments"]["ark"]["training"]["epocs"] = 3
+        params["graphs"]["entities"]["drop_relations"] = ["subject"]
+    result = run("dvc", "repro", cwd=demo.folder)
+    with demo.params() as params:
+        del params["experiments"]["ark"]["training"]["epocs"]
+        params["graphs"]["entities"]["drop_relations"] = []
+        params["experiments"]["ark"]["training"]["epochs"] = 1
+        params["completion"]["commonsense"]["training"]["epochs"] = 1
+    assert "experiments.ark.training.epocs is not a param" in result.stderr
+    assert result.stdout.count("Running stage") == 1
+    assert demo.repro() == {
+        "check",
+        "completion@commonsense",
+        "enrich@debates",
+        "train@ark",
+        "report",
+    }
+
+
+def test_a_new_top_k_leaves_subgraphs_alone(demo):
+    with demo.params() as params:
+        params["paths"]["top_k"] = 2
+        params["dask"]["shard_size"] = 100
+    assert demo.repro() - {"report"} == {"check", *PATHS_ONWARDS}
+
+
+def test_an_edited_kernel_reruns_paths(demo):
+    kernel = demo.folder / "kg/paths/centrality.py"
+    kernel.write_text(kernel.read_text() + "\n# edited\n")
+    assert demo.repro() == {"paths@debates"}
+
+
+def test_a_new_commonsense_graph_leaves_transe_and_tacam_alone(demo):
+    def sources():
+        return set(pd.read_parquet(demo.folder / "data/graph/commonsense/edges.parquet").source)
+
+    (demo.folder / "own.csv").write_text("head,relation,tail\nrent cap,Causes,waiting list\n")
+    with demo.params() as params:
+        params["sources"]["own"] = {"role": "commonsense", "format": "triples", "path": "own.csv"}
+    before = {
+        "graph@commonsense",
+        "concepts@debates",
+        "subgraphs@debates",
+        "completion@commonsense",
+    }
+    assert demo.repro() == {"check", "fetch@own", "report", *before, *PATHS_ONWARDS}
+    assert sources() == {"conceptnet", "own"}
+
+    (demo.folder / "own.csv").write_text("head,relation,tail\nrent cap,Causes,queue\n")
+    assert demo.repro("graph@commonsense") == {"fetch@own", "graph@commonsense"}
+    with demo.params() as params:
+        del params["sources"]["own"]
+    assert demo.repro("graph@commonsense") == {"check", "graph@commonsense"}
+    assert sources() == {"conceptnet"}
+
+
+def test_exp_run_sets_a_param_and_keeps_the_scores(demo):
+    with demo.params() as params:
+        params["experiments"] = {"tacam-we": params["experiments"]["tacam-we"]}
+        params.update(knowledge={}, completion={}, enrich={}, lexical=[])
+    demo.run("git", "add", ".")
+    demo.run("git", "commit", "-m", "Start")
+    demo.run("dvc", "exp", "run", "-n", "two", "-S", "experiments.tacam-we.seeds=[1,2]")
+    assert list(metrics(demo)["experiments"]) == ["tacam-we"]
+    assert metrics(demo)["experiments"]["tacam-we"]["test"]["std"] > 0
+    assert "experiments.tacam-we.test.std" in demo.run("dvc", "exp", "show", "--csv")
+    [commit] = demo.run(
+        "git", "for-each-ref", "--format=%(objectname)", "refs/exps/*/*/two"
+    ).split()
+    kept = demo.run("git", "ls-tree", "-r", "--name-only", commit).split()
+    assert "reports/metrics.json" in kept
+    assert not [name for name in kept if name.startswith("data/")]
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def official_files(words):
+    """The demo's data under the official names and packing."""
+    categories = (DEMO / "dbpedia/categories.ttl").read_bytes().splitlines(keepends=True)
+    dbpedia = {
+        "mappingbased_objects": (DEMO / "dbpedia/objects.ttl").read_bytes(),
+        "article_categories": b"".join(line for line in categories if b"#broader" not in line),
+        "skos_categories": b"".join(line for line in categories if b"#broader" in line),
+        "transitive_redirects": (DEMO / "dbpedia/redirects.ttl").read_bytes(),
+    }
+    rng = np.random.default_rng(0)
+    glove = {d: glove_text({w: rng.normal(size=d).round(3) for w in words}) for d in (50, 300)}
+    return {
+        "conceptnet-assertions-5.7.0.csv.gz": gzip.compress((DEMO / "conceptnet.csv").read_bytes()),
+        **{f"{name}_en.ttl.bz2": bz2.compress(data) for name, data in dbpedia.items()},
+        "wordnet.zip": zipped(
+            {f"wordnet/{f.name}": f.read_bytes() for f in (DEMO / "wordnet").iterdir()}
+        ),
+        "glove.6B.zip": zipped({f"glove.6B.{d}d.txt": text for d, text in glove.items()}),
+        **{file.name: file.read_bytes() for file in (DEMO / "debates").iterdir()},
+    }
+
+
+def test_the_open_preset_runs_against_a_loopback_server(tmp_path, server, vectors, tiny_encoder):
+    workspace, files = Workspace(tmp_path, "open"), official_files(vectors.words)
+    with workspace.params() as params:
+        for file in (file for source in params["sources"].values() for file in source["files"]):
+            paths = [urlsplit(url).path for url in file["urls"]]
+            file.update(urls=[server.url + path for path in paths], sha256="")
+            server.files[paths[0]] = files[paths[0].rpartition("/")[2]]
+        params["completion"]["commonsense"]["hidden"] = 8
+        for experiment in params["experiments"].values():
+            experiment["model"]["hidden"] = 8
+        params["experiments"]["tacam-bert"]["model"]["encoder"] = tiny_encoder
+    workspace.repro()
+    assert (
+        len(server.requests)
+        == len(files)
+        == len(json.loads((tmp_path / "checksums.json").read_text()))
+    )
+    assert list(metrics(workspace)["experiments"]) == ["ark", "tacam-we", "tacam-kg", "tacam-bert"]
+    assert len(pd.read_parquet(tmp_path / "data/graph/entities/edges.parquet")) == 404
+    assert np.load(tmp_path / "data/vectors/glove/vectors.npy").shape[1] == 300
+    shutil.rmtree(tmp_path / "data/downloads")
+    assert workspace.repro() == set()
