@@ -12,14 +12,14 @@ stages:
       pipeline/params/models.py, pipeline/params/whole.py, pipeline/sources.py,
       ]
     outs:
-      - data/checked: {cache: false}
-      - data/remote: {cache: false}
-      - data/vectors/none: {cache: false}
-      - data/paths/none: {cache: false}
-      - data/enrich/none: {cache: false}
-      - data/lexical/none: {cache: false}
-      - data/topics/none: {cache: false}
-      - data/runs/none: {cache: false}
+      - data/checked
+      - data/remote
+      - data/vectors/none
+      - data/paths/none
+      - data/enrich/none
+      - data/lexical/none
+      - data/topics/none
+      - data/runs/none
 
   # Writes a record of a source's files and checksums; downloads wait in data/downloads.
   fetch:
@@ -47,7 +47,7 @@ stages:
         "data/sources/${key}",
         # code
         pipeline/stages/graph.py, kg/formats, kg/build.py, kg/errors.py, kg/files.py, kg/graph.py,
-        kg/settings.py, kg/store.py, kg/tables.py, kg/wordnet.py, pipeline/layout.py,
+        kg/settings.py, kg/spill.py, kg/store.py, kg/tables.py, kg/wordnet.py, pipeline/layout.py,
         pipeline/params/__init__.py, pipeline/sources.py,
         ]
       outs:
@@ -127,7 +127,7 @@ stages:
         "data/corpus/${item.corpus}", "data/graph/${item.graph}",
         # code
         pipeline/stages/concepts.py, kg/errors.py, kg/graph.py, kg/linking.py, kg/settings.py,
-        kg/store.py, kg/text.py, pipeline/knowledge.py, pipeline/layout.py,
+        kg/store.py, kg/text.py, pipeline/cluster.py, pipeline/knowledge.py, pipeline/layout.py,
         pipeline/params/__init__.py, pipeline/params/data.py, pipeline/resume.py,
         pipeline/shards.py,
         ]
@@ -143,9 +143,9 @@ stages:
         "data/concepts/${key}", "data/graph/${item.graph}",
         # code
         pipeline/stages/subgraphs.py, kg/errors.py, kg/graph.py, kg/paths/balls.py,
-        kg/paths/subgraphs.py, kg/settings.py, kg/store.py, pipeline/knowledge.py,
-        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
-        pipeline/resume.py, pipeline/shards.py,
+        kg/paths/subgraphs.py, kg/settings.py, kg/store.py, pipeline/cluster.py,
+        pipeline/knowledge.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/resume.py, pipeline/shards.py,
         ]
       outs:
         - data/subgraphs/${key}
@@ -161,9 +161,9 @@ stages:
         # code
         pipeline/stages/paths.py, kg/errors.py, kg/graph.py, kg/paths/balls.py,
         kg/paths/centrality.py, kg/paths/schema.py, kg/paths/selection.py, kg/paths/subgraphs.py,
-        kg/paths/walks.py, kg/settings.py, kg/store.py, pipeline/knowledge.py, pipeline/layout.py,
-        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/resume.py,
-        pipeline/shards.py,
+        kg/paths/walks.py, kg/settings.py, kg/store.py, pipeline/cluster.py, pipeline/knowledge.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/resume.py, pipeline/shards.py,
         ]
       outs:
         - data/paths/${key}
@@ -237,9 +237,9 @@ stages:
         pipeline/stages/train.py, kg/errors.py, kg/settings.py, kg/store.py, models/ark.py,
         models/classifier.py, models/encoders.py, models/examples.py, models/layers.py,
         models/metrics.py, models/network.py, models/settings.py, models/tacam.py,
-        models/trainer.py, models/vectors.py, pipeline/experiment.py, pipeline/layout.py,
-        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/params/models.py,
-        pipeline/resume.py,
+        models/trainer.py, models/vectors.py, pipeline/cluster.py, pipeline/examples.py,
+        pipeline/experiment.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/params/models.py, pipeline/resume.py,
         ]
       outs:
         - data/train/${key}

@@ -1,8 +1,8 @@
-"""Building a graph folder from dumps."""
+"""Building a graph folder from dumps. Memory holds the names; the edges wait on disk."""
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -10,19 +10,31 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 from tqdm import tqdm
 
-from kg import store
+from kg import spill, store
 from kg.errors import InputError
 from kg.formats import READERS
 from kg.formats.edges import REDIRECT
 from kg.graph import RELATED_TO, Graph, Ids, key
 from kg.settings import GraphFormat, GraphSettings
+from kg.spill import ArrayWriter, Buckets
 
 log = logging.getLogger(__name__)
 
 EDGE = np.dtype(
     [("head", "i4"), ("relation", "i4"), ("tail", "i4"), ("weight", "f4"), ("source", "i4")]
+)
+LABELS = pa.dictionary(pa.int32(), pa.string())
+EDGES = pa.schema(
+    {
+        "head": pa.int32(),
+        "tail": pa.int32(),
+        "relation": LABELS,
+        "weight": pa.float32(),
+        "source": LABELS,
+    }
 )
 
 
@@ -34,6 +46,17 @@ class Dump:
     path: Path
     format: GraphFormat
     sha256: str
+
+
+@dataclass(frozen=True)
+class Read:
+    """Edges and redirects over numbers, which are places in `names`, `relations` and `sources`."""
+
+    edges: Buckets
+    redirects: np.ndarray
+    names: pa.Array
+    relations: list[str]
+    sources: list[str]
 
 
 class Numbering:
@@ -48,89 +71,66 @@ class Numbering:
         numbers = np.fromiter(map(self.numbers.__getitem__, distinct), np.int32, len(distinct))
         return numbers[encoded.indices.to_numpy()]
 
-    def names(self) -> pa.Array:
-        return pa.array(list(self.numbers), pa.large_string())
-
 
 def build_graph(dumps: Sequence[Dump], folder: Path, settings: GraphSettings) -> Graph:
     """Join the dumps into one graph. Equal edges become one; self-loops and lone nodes go."""
     files = [{"source": d.source, "file": d.path.name, "sha256": d.sha256} for d in dumps]
     origin = store.stamp("graph", files=files, settings=settings)
-    sources = list(dict.fromkeys(dump.source for dump in dumps))
     with store.new_folder(folder, origin) as draft:
-        edges, redirects, names, relations = _read(dumps, sources, settings)
-        meant = _follow(redirects, len(names))
-        edges["head"], edges["tail"] = meant[edges["head"]], meant[edges["tail"]]
-        edges = edges[edges["head"] != edges["tail"]]
-        if not len(edges):
+        read = _read(dumps, settings, draft)
+        meant = _follow(read.redirects, len(read.names))
+        edges, counts, relations = _distinct(read, meant, draft)
+        if not edges.count:
             listed = ", ".join(str(dump.path) for dump in dumps)
             raise InputError(f"No edge joins two different nodes in {listed}. Check the format.")
 
-        by_name = pc.sort_indices(relations).to_numpy()
-        relations, edges["relation"] = relations.take(by_name), _ranks(by_name)[edges["relation"]]
-        edges = _distinct(edges)
-        nodes, name_ranks = _node_order(edges, names)
-        ids = np.full(len(names), -1, np.int32)
+        nodes, name_ranks = _node_order(counts, read.names)
+        ids = np.full(len(read.names), -1, np.int32)
         ids[nodes] = np.arange(len(nodes))
-        edges["head"], edges["tail"] = ids[edges["head"]], ids[edges["tail"]]
-        edges = edges[np.argsort(_joined(edges["head"], edges["tail"]), kind="stable")]
-
+        numbers = {name: number for number, name in enumerate(relations)}
+        relation_ids = np.array([numbers.get(name, -1) for name in read.relations], np.int32)
         tables = {
-            "nodes": {"id": ids[nodes], "name": names.take(nodes).cast(pa.string())},
-            "relations": {"id": np.arange(len(relations)), "name": relations.cast(pa.string())},
-            "keys": _keys(names, ids[meant]),
-            "edges": {
-                "head": edges["head"],
-                "tail": edges["tail"],
-                "relation": relations.take(edges["relation"]),
-                "weight": edges["weight"],
-                "source": pa.DictionaryArray.from_arrays(edges["source"], sources),
-            },
+            "nodes": {"id": ids[nodes], "name": read.names.take(nodes).cast(pa.string())},
+            "relations": {"id": np.arange(len(relations)), "name": relations},
+            "keys": _keys(read.names, ids[meant]),
         }
         for name, columns in tables.items():
             store.write_table(pa.table(columns), draft / f"{name}.parquet", origin)
-        del tables
         np.save(draft / "name_ranks.npy", name_ranks)
-        np.save(
-            draft / "triples.npy",
-            np.stack([edges[end] for end in ("head", "relation", "tail")], axis=1),
-        )
-        for name, array in _adjacency(edges, len(nodes), relations.to_pylist()).items():
-            np.save(draft / f"{name}.npy", array)
-    log.info("%s: %s nodes, %s edges", folder, f"{len(nodes):,}", f"{len(edges):,}")
+        steps = _steps(edges, ids, relation_ids, counts[nodes], draft)
+        _write_edges(steps, len(nodes), relations, read.sources, draft, origin)
+    log.info("%s: %s nodes, %s edges", folder, f"{len(nodes):,}", f"{edges.count:,}")
     return Graph(folder)
 
 
-def _read(
-    dumps: Sequence[Dump], sources: list[str], settings: GraphSettings
-) -> tuple[np.ndarray, np.ndarray, pa.Array, pa.Array]:
-    """The numbered edges and redirects, then the names of the nodes and of the relations."""
+def _read(dumps: Sequence[Dump], settings: GraphSettings, scratch: Path) -> Read:
     nodes, relations = Numbering(), Numbering()
+    sources = list(dict.fromkeys(dump.source for dump in dumps))
     dropped = pa.array(settings.drop_relations, pa.string())
-    edges, redirects = [np.empty(0, EDGE)], [np.empty((0, 2), np.int32)]
+    edges, redirects = Buckets(scratch, EDGE), [np.empty(0, EDGE)]
     for dump in dumps:
         with tqdm(desc=dump.path.name, unit=" edges", unit_scale=True, disable=None) as progress:
             for batch in READERS[dump.format](dump.path):
                 progress.update(len(batch))
-                batch = batch.filter(pc.invert(pc.is_in(batch["relation"], value_set=dropped)))
-                ends = np.stack([nodes(batch["head"]), nodes(batch["tail"])], axis=1)
-                redirect = pc.equal(batch["relation"], REDIRECT).to_numpy(zero_copy_only=False)
-                redirects.append(ends[redirect])
-                batch = batch.filter(~redirect)
+                if dropped:
+                    batch = batch.filter(pc.invert(pc.is_in(batch["relation"], value_set=dropped)))
                 block = np.empty(len(batch), EDGE)
-                block["head"], block["tail"] = ends[~redirect].T
+                block["head"], block["tail"] = nodes(batch["head"]), nodes(batch["tail"])
                 block["relation"] = relations(batch["relation"])
                 block["weight"] = batch["weight"].to_numpy()
                 block["source"] = sources.index(dump.source)
-                edges.append(block)
-    return np.concatenate(edges), np.concatenate(redirects), nodes.names(), relations.names()
+                redirect = block["relation"] == relations.numbers.get(REDIRECT, -1)
+                redirects.append(block.compress(redirect))
+                edges.add(block.compress(~redirect))
+    names = pa.array(list(nodes.numbers), pa.large_string())
+    return Read(edges, np.concatenate(redirects), names, list(relations.numbers), sources)
 
 
 def _follow(redirects: np.ndarray, size: int) -> Ids:
     """Where each name's chain of redirects ends. A circular chain redirects nothing."""
     own = np.arange(size, dtype=np.int32)
     step = own.copy()
-    step[redirects[:, 0]] = redirects[:, 1]
+    step[redirects["head"]] = redirects["tail"]
     end = step
     for _ in range(len(redirects).bit_length()):
         end, before = end[end], end
@@ -139,34 +139,44 @@ def _follow(redirects: np.ndarray, size: int) -> Ids:
     return np.where(step[end] == end, end, own)
 
 
-def _joined(high: np.ndarray, low: np.ndarray) -> np.ndarray:
-    return high.astype(np.int64) << 32 | low
+def _distinct(read: Read, meant: Ids, scratch: Path) -> tuple[Buckets, np.ndarray, list[str]]:
+    """The heaviest of equal edges; how many each name has; and their relations, sorted."""
+    by_head, buckets = Buckets(scratch, EDGE), read.edges.count // spill.BLOCK_ROWS + 1
+    for block in read.edges.drain():
+        block["head"], block["tail"] = meant[block["head"]], meant[block["tail"]]
+        block = block.compress(block["head"] != block["tail"])
+        by_head.add(block, block["head"] % buckets)
+    edges, counts = Buckets(scratch, EDGE), np.zeros(len(meant), np.int64)
+    used = np.zeros(len(read.relations), bool)
+    for block in by_head.drain():
+        block = _sorted(block, lambda tied: (tied["relation"], -tied["weight"], tied["source"]))
+        block = block.compress(_firsts(block, "head", "tail", "relation"))
+        counts += np.bincount(np.append(block["head"], block["tail"]), minlength=len(counts))
+        used[block["relation"]] = True
+        edges.add(block)
+    return edges, counts, sorted(read.relations[number] for number in np.flatnonzero(used))
 
 
-def _ranks(order: np.ndarray) -> Ids:
-    ranks = np.empty(len(order), np.int32)
-    ranks[order] = np.arange(len(order))
-    return ranks
+def _sorted(edges: np.ndarray, ties: Callable[[np.ndarray], tuple[np.ndarray, ...]]) -> np.ndarray:
+    """By head and tail; the few parallel edges then by the keys that `ties` gives for them."""
+    edges = edges.take((edges["head"].astype(np.int64) << 32 | edges["tail"]).argsort())
+    first = _firsts(edges, "head", "tail")
+    places = np.flatnonzero(~(first & np.append(first[1:], True)))
+    tied = edges.take(places)
+    edges[places] = tied.take(np.lexsort((tied["head"], tied["tail"], *ties(tied))[::-1]))
+    return edges
 
 
-def _firsts(*keys: np.ndarray) -> np.ndarray:
-    """Marks the first of each run of equal keys."""
-    return np.concatenate([[True], np.any([k[1:] != k[:-1] for k in keys], axis=0)])
+def _firsts(edges: np.ndarray, *fields: str) -> np.ndarray:
+    """Marks the first of each run of edges that are equal in the fields."""
+    return np.append(True, np.any([edges[f][1:] != edges[f][:-1] for f in fields], axis=0))
 
 
-def _distinct(edges: np.ndarray) -> np.ndarray:
-    """The heaviest of the edges that are equal in head, relation and tail."""
-    ends = _joined(edges["head"], edges["tail"])
-    edges = edges[np.lexsort((-edges["weight"], edges["relation"], ends))]
-    return edges[_firsts(edges["head"], edges["tail"], edges["relation"])]
-
-
-def _node_order(edges: np.ndarray, names: pa.Array) -> tuple[np.ndarray, Ids]:
+def _node_order(counts: np.ndarray, names: pa.Array) -> tuple[np.ndarray, Ids]:
     """The names that have an edge, most edges first; and each one's rank by name."""
-    counts = sum(np.bincount(edges[end], minlength=len(names)) for end in ("head", "tail"))
     used = np.flatnonzero(counts)
     used = used[pc.sort_indices(names.take(used)).to_numpy()]
-    order = np.argsort(-np.take(counts, used), kind="stable")
+    order = np.argsort(-counts[used], kind="stable")
     return used[order], order.astype(np.int32)
 
 
@@ -180,18 +190,47 @@ def _keys(names: pa.Array, nodes: Ids) -> dict[str, pa.Array]:
     return {"key": encoded.dictionary, "node": pa.array(nodes[known[first]])}
 
 
-def _adjacency(edges: np.ndarray, size: int, relations: list[str]) -> dict[str, np.ndarray]:
-    """CSR, with the edge that a path shows: not RelatedTo, heaviest, first by name, forward."""
-    vague = np.array([relation == RELATED_TO for relation in relations])[edges["relation"]]
-    steps = np.concatenate(
-        [_joined(edges["head"], edges["tail"]), _joined(edges["tail"], edges["head"])]
-    )
-    shown = np.concatenate([2 * edges["relation"], 2 * edges["relation"] + 1])
-    order = np.lexsort((shown, np.tile(-edges["weight"], 2), np.tile(vague, 2), steps))
-    order = order[_firsts(steps[order])]
-    steps = steps[order]
-    return {
-        "offsets": steps.searchsorted(np.arange(size + 1, dtype=np.int64) << 32),
-        "neighbours": steps.astype(np.int32),
-        "shown": shown[order],
-    }
+def _steps(edges: Buckets, ids: Ids, relations: Ids, counts: np.ndarray, scratch: Path) -> Buckets:
+    """Each edge from both its ends, in buckets of ascending heads; `relation` is as in `shown`."""
+    steps, bucket_of = Buckets(scratch, EDGE), (counts.cumsum() // spill.BLOCK_ROWS).astype("u2")
+    for block in edges.drain():
+        ends, shown = (ids[block["head"]], ids[block["tail"]]), 2 * relations[block["relation"]]
+        for backward, (head, tail) in enumerate((ends, ends[::-1])):
+            block["head"], block["tail"], block["relation"] = head, tail, shown + backward
+            steps.add(block, bucket_of[head])
+    return steps
+
+
+def _write_edges(
+    steps: Buckets,
+    size: int,
+    relations: list[str],
+    sources: list[str],
+    folder: Path,
+    origin: store.Stamp,
+) -> None:
+    vague = np.repeat([relation == RELATED_TO for relation in relations], 2)
+    degrees = np.zeros(size + 1, np.int64)
+    schema = store.stamped(EDGES, origin)
+    with (
+        pq.ParquetWriter(folder / "edges.parquet", schema, use_dictionary=EDGES.names[2:]) as table,
+        ArrayWriter(folder / "triples.npy", 3) as triples,
+        ArrayWriter(folder / "neighbours.npy") as neighbours,
+        ArrayWriter(folder / "shown.npy") as shown,
+    ):
+        for block in steps.drain():
+            # A path shows the first: not RelatedTo, then the heaviest, first by name, forward.
+            block = _sorted(block, lambda t: (vague[t["relation"]], -t["weight"], t["relation"]))
+            simple = block.compress(_firsts(block, "head", "tail"))
+            neighbours.write(simple["tail"])
+            shown.write(simple["relation"])
+            degrees[1:] += np.bincount(simple["head"], minlength=size)
+
+            block = block.compress(block["relation"] % 2 == 0)
+            block["relation"] //= 2
+            triples.write(np.column_stack([block["head"], block["relation"], block["tail"]]))
+            columns = {name: pa.array(block[name]) for name in EDGES.names}
+            for name, labels in (("relation", relations), ("source", sources)):
+                columns[name] = pa.DictionaryArray.from_arrays(columns[name], labels)
+            table.write_table(pa.table(columns, schema))
+    np.save(folder / "offsets.npy", degrees.cumsum())

@@ -9,10 +9,13 @@ from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from kg.graph import RELATED_TO
 from kg.paths.schema import EDGE, ENRICHED_PATH
 from kg.settings import EnrichSettings
+
+ROWS_AT_ONCE = 2048
 
 Row = dict[str, Any]
 
@@ -50,6 +53,13 @@ class Frequencies:
         return count * (math.log((1 + self.units) / (1 + self.concepts[concept])) + 1)
 
 
+def concepts_of(paths: pa.Table) -> list[str]:
+    """Every concept that `enrich` may ask a predictor about."""
+    on_paths = pc.struct_field(pc.list_flatten(paths["paths"]), "concepts")
+    lists = (paths["source_concepts"], paths["target_concepts"], on_paths)
+    return [name for column in lists for name in pc.list_flatten(column).unique().to_pylist()]
+
+
 def enrich(
     paths: pa.Table,
     predictor: RelationPredictor,
@@ -57,7 +67,16 @@ def enrich(
     settings: EnrichSettings,
 ) -> pa.Table:
     """`id`, `skp_star` and `ek` for a table of paths."""
+    blocks = (paths[at : at + ROWS_AT_ONCE] for at in range(0, len(paths), ROWS_AT_ONCE))
+    return pa.concat_tables(_enrich(block, predictor, frequencies, settings) for block in blocks)
 
+
+def _enrich(
+    paths: pa.Table,
+    predictor: RelationPredictor,
+    frequencies: Frequencies,
+    settings: EnrichSettings,
+) -> pa.Table:
     def kept(row: Row, unit: str) -> list[str]:
         found = zip(row[f"{unit}_concepts"], row[f"{unit}_counts"], strict=True)
         ranked = sorted((-frequencies.tf_idf(c, n), c) for c, n in found if predictor.accepts(c))

@@ -54,6 +54,7 @@ class TransESettings(Settings):
     batch_size: PositiveInt = 8192
     negatives: PositiveInt = 64
     learning_rate: PositiveFloat = 0.2
+    loss: Literal["adversarial", "crossentropy"] = "adversarial"
     margin: PositiveFloat = 6.0
     temperature: PositiveFloat = 1.0
     norm: Literal[1, 2] = 2

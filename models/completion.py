@@ -1,6 +1,6 @@
 """The relation classifier of ARK §3.3: which relations hold from one concept to another?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +26,7 @@ FITTING: dict[PhraseType, WordClass] = {
     "either": WordClass.NOUN | WordClass.VERB,
     "any": ~WordClass(0),
 }
-AT_ONCE = 4096
+AT_ONCE = 1024
 
 Phrase = tuple[int, ...]
 
@@ -81,7 +81,7 @@ class RelationNetwork(Network):
 
 
 class Completer:
-    """The network with its filters: a `kg.enrich.RelationPredictor`."""
+    """The network with its filters."""
 
     def __init__(self, card: Card, vectors: Vectors, lexicon: Lexicon) -> None:
         self.card, self.lexicon = card, lexicon
@@ -113,23 +113,34 @@ class Completer:
         types = np.array([self.lexicon.phrase_types(concept) for concept in concepts], np.int64)
         return (types[:, None, None] & self._fitting).astype(bool)
 
+
+class Encoded:
+    """A `kg.enrich.RelationPredictor` for some concepts, each of which is encoded once."""
+
+    @torch.inference_mode()
+    def __init__(self, completer: Completer, concepts: Iterable[str]) -> None:
+        self.relations, self._network = completer.relations, completer.network.eval()
+        accepted = sorted(filter(completer.accepts, set(concepts)))
+        self._places = {concept: place for place, concept in enumerate(accepted)}
+        self._roles = completer.roles(accepted)
+        # One empty phrase at the end, so that there is always a block to encode.
+        phrases = [*map(self._network.prepare, accepted), ()]
+        blocks = (phrases[at : at + AT_ONCE] for at in range(0, len(phrases), AT_ONCE))
+        encoded = torch.cat(list(map(self._network.encode, blocks)))
+        self._heads, self._tails = self._network.as_head(encoded), self._network.as_tail(encoded)
+
+    def accepts(self, concept: str) -> bool:
+        return concept in self._places
+
     @torch.inference_mode()
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """(pairs, relations); 0 where the phrase types do not fit. Each concept is encoded once."""
-        result = np.zeros((len(pairs), len(self.relations)), np.float32)
-        if not pairs:
-            return result
-        places: dict[str, int] = {}
-        ends = np.array([[places.setdefault(c, len(places)) for c in pair] for pair in pairs])
-        network, phrases = self.network.eval(), list(map(self.network.prepare, places))
-        blocks = range(0, len(phrases), AT_ONCE)
-        encoded = torch.cat([network.encode(phrases[at : at + AT_ONCE]) for at in blocks])
-        as_head, as_tail = network.as_head(encoded), network.as_tail(encoded)
-        roles = self.roles(list(places))
-        fits = roles[ends[:, 0], :, 0] & roles[ends[:, 1], :, 1]
-        possible = np.flatnonzero(fits.any(axis=1))
+        """(pairs, relations); 0 where the phrase types do not fit."""
+        places = (self._places[concept] for pair in pairs for concept in pair)
+        heads, tails = np.fromiter(places, np.int64).reshape(-1, 2).T
+        result = (self._roles[heads, :, 0] & self._roles[tails, :, 1]).astype(np.float32)
+        possible = np.flatnonzero(result.any(axis=1))
         for at in range(0, len(possible), AT_ONCE):
             rows = possible[at : at + AT_ONCE]
-            logits = network.relate(as_head[ends[rows, 0]], as_tail[ends[rows, 1]])
-            result[rows] = logits.sigmoid().cpu().numpy() * fits[rows]
+            logits = self._network.relate(self._heads[heads[rows]], self._tails[tails[rows]])
+            result[rows] *= logits.sigmoid().cpu().numpy()
         return result

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from kg.errors import InputError
 from kg.graph import RELATED_TO, Graph
 from kg.lexicon import Lexicon
 from models import trainer
-from models.completion import Card, Completer
+from models.completion import Card, Completer, Encoded
 from models.metrics import scores
 from models.settings import CompletionSettings, RelationRule
 from models.vectors import Vectors
@@ -46,7 +47,8 @@ def train_completer(
     splits = examples(graph, completer, settings.seed)
 
     def score(split: str) -> dict[str, Any]:
-        predicted = completer.probabilities(splits[split].pairs) > 0.5
+        pairs = splits[split].pairs
+        predicted = Encoded(completer, chain(*pairs)).probabilities(pairs) > 0.5
         found = scores(splits[split].targets, predicted, completer.relations)
         return {"pairs": len(predicted), **found}
 

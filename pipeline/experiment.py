@@ -1,8 +1,14 @@
-"""An experiment: its examples from the caches, a model for each seed, and their scores."""
+"""An experiment: a run for each fold and seed, here or on a cluster, and their scores."""
 
+import json
 import logging
+import os
+import re
+import shutil
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -13,134 +19,150 @@ import torch
 
 from kg import store
 from kg.errors import InputError, choices
-from models.classifier import Card, Classifier, Labelled
-from models.examples import COLUMNS, Example, read_knowledge
+from models.classifier import Classifier
 from models.metrics import scores
-from models.trainer import Epoch
 from models.vectors import Vectors
-from pipeline.params.models import STAGE_OF, Experiment
+from pipeline.cluster import run_on_cluster
+from pipeline.examples import Splits, load_splits
+from pipeline.params.models import Experiment
 
 log = logging.getLogger(__name__)
 
 SCORED = ("dev", "test")
+# torch has one random state for the whole process, so a worker's threads take turns.
+_TRAINING = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Splits:
-    card: Card
-    sets: dict[str, Labelled]
-    ids: dict[str, list[str]]
+class Run:
+    """One training. `topic` is the cross-topic fold; `folder` holds the result once it is whole."""
+
+    topic: str | None
+    seed: int
+    folder: Path
+
+    @property
+    def record(self) -> dict[str, Any]:
+        return json.loads((self.folder / "run.json").read_bytes())
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`history` is that of `best`; `metrics` and `predictions` cover all seeds."""
+    """`best` holds each fold's best run on dev; `metrics` and `predictions` cover all runs."""
 
-    best: Classifier
-    history: list[Epoch]
+    best: list[Run]
     metrics: dict[str, Any]
     predictions: pa.Table
 
 
-def load_splits(experiment: Experiment, tables: Mapping[str, Path]) -> Splits:
-    """`tables` holds the table of each stage that the experiment reads, the corpus among them."""
-    rows = store.read_table(tables["corpus"], "corpus").to_pylist()
-    knowledge = {
-        kind: store.read_table(tables[STAGE_OF[kind]])[COLUMNS[kind]].to_pylist()
-        for kind in experiment.model.knowledge
-    }
-    entities = _entities(tables["topics"]) if "topics" in tables else {}
-    entity_dim = max((vectors.shape[1] for vectors in entities.values()), default=0)
-    none = np.zeros((0, entity_dim), np.float32)
-
-    def example(at: int) -> Example:
-        row = rows[at]
-        readings = [
-            r for kind, column in knowledge.items() for r in read_knowledge(kind, column[at])
-        ]
-        units = {name: row[name] for name in ("source", "target", "source_tokens", "target_tokens")}
-        return Example(**units, knowledge=readings, entities=entities.get(row["target"], none))
-
-    labels = sorted({row["label"] for row in rows})
-    if len(labels) < 2:
-        raise InputError(f"Every row of the corpus {experiment.corpus} has the label {labels[0]}.")
-    places = _places(rows, experiment)
-    return Splits(
-        Card(settings=experiment.model, labels=tuple(labels), entity_dim=entity_dim),
-        {
-            split: Labelled(
-                list(map(example, at)), np.array([labels.index(rows[i]["label"]) for i in at])
-            )
-            for split, at in places.items()
-        },
-        {split: [rows[i]["id"] for i in at] for split, at in places.items()},
-    )
-
-
-def _entities(path: Path) -> dict[str, np.ndarray]:
-    found: dict[str, list[list[float]]] = {}
-    for match in store.read_table(path, "topics").drop_null().to_pylist():
-        found.setdefault(match["topic"], []).append(match["vector"])
-    if not found:
-        raise InputError(f"No topic in {path} has an entity. Use a graph that covers the topics.")
-    return {topic: np.array(vectors, np.float32) for topic, vectors in found.items()}
-
-
-def _places(rows: list[dict[str, Any]], experiment: Experiment) -> dict[str, list[int]]:
-    """Each split's rows. Cross-topic, the test topic gives its test rows and nothing else."""
-    topic, topics = experiment.test_topic, {row["target"] for row in rows}
-    if topic and topic not in topics:
-        raise InputError(f"test_topic: the corpus has no topic {topic!r}; {choices(topic, topics)}")
-    places: dict[str, list[int]] = {split: [] for split in ("train", *SCORED)}
-    for at, row in enumerate(rows):
-        if not topic or (row["target"] == topic) == (row["split"] == "test"):
-            places[row["split"]].append(at)
-    if empty := [split for split, at in places.items() if not at]:
-        raise InputError(
-            f"The corpus {experiment.corpus} has no {' or '.join(empty)} rows. Mark some in its "
-            "`split` column, or remove that column to have the rows split."
-        )
-    return places
-
-
-def run_seeds(
-    experiment: Experiment, splits: Splits, vectors: Vectors | None, *, work: Path
+def run_experiment(
+    experiment: Experiment, inputs: Mapping[str, Path], *, work: Path, scheduler: str | None = None
 ) -> Outcome:
-    labels, sets = splits.card.labels, splits.sets
-    runs: dict[int, dict[str, Any]] = {}
-    predictions = []
-    for seed in experiment.seeds:
-        torch.manual_seed(seed)
-        model = Classifier(splits.card, vectors)
-        checkpoint = work / f"{seed}.safetensors"
-        history = model.fit(
-            sets["train"], sets["dev"], experiment.training, seed=seed, checkpoint=checkpoint
+    """`inputs` holds the output of each stage that the experiment reads, the corpus among them."""
+    folds = [
+        [Run(topic, seed, work / f"{fold}-{seed}") for seed in experiment.seeds]
+        for fold, topic in enumerate(_test_topics(experiment, inputs["corpus"]))
+    ]
+    runs = [run for fold in folds for run in fold]
+    places = {stage: place.resolve() for stage, place in inputs.items()}
+    tasks = [partial(_train, experiment, places, run) for run in runs]
+    if scheduler:
+        run_on_cluster(tasks, scheduler, "runs")
+    else:
+        for task in tasks:
+            task()
+
+    best = [max(fold, key=lambda run: run.record["dev"]["macro_f1"]) for fold in folds]
+    metrics: dict[str, Any] = {split: _summary(folds, split) for split in SCORED}
+    metrics["runs"] = [
+        {"topic": run.topic, "seed": run.seed, "best": run in best, **run.record} for run in runs
+    ]
+    tables = (store.read_table(run.folder / "predictions.parquet") for run in runs)
+    return Outcome(best, metrics, pa.concat_tables(tables))
+
+
+def save_models(
+    outcome: Outcome, output: Path, settings: Experiment, inputs: Mapping[str, Path]
+) -> None:
+    """Keep each fold's best model: in `output` or, of several folds, in a folder each below it."""
+    for number, run in enumerate(outcome.best, 1):
+        name = re.sub(r"\W+", "-", f"{number} {run.topic}")[:60]
+        folder = output / name if len(outcome.best) > 1 else output
+        named = {
+            stage: {"path": os.path.relpath(place, folder), "stamp": store.read_stamp(place, stage)}
+            for stage, place in inputs.items()
+        }
+        origin = store.stamp(
+            "model", settings=settings, topic=run.topic, seed=run.seed, inputs=named
         )
-        runs[seed] = {}
-        for split in SCORED:
-            probabilities = model.probabilities(sets[split].examples)
-            runs[seed][split] = scores(sets[split].labels, probabilities.argmax(axis=1), labels)
-            predictions.append(_predictions(splits, split, seed, probabilities))
-        log.info("seed %d: dev F1 %.1f", seed, runs[seed]["dev"]["macro_f1"])
-        if seed == max(runs, key=lambda each: runs[each]["dev"]["macro_f1"]):
-            best, best_seed, best_history = model, seed, history
-    metrics = {split: _summary([run[split] for run in runs.values()]) for split in SCORED}
-    metrics["best"] = {"seed": best_seed, **runs[best_seed]}
-    return Outcome(best, best_history, metrics, pa.concat_tables(predictions))
+        with store.new_folder(folder, origin) as draft:
+            shutil.copytree(run.folder / "model", draft, dirs_exist_ok=True)
 
 
-def _summary(runs: list[dict[str, Any]]) -> dict[str, float]:
-    means = {name: fmean(run[name] for run in runs) for name in runs[0] if name.startswith("macro")}
-    return means | ({"std": stdev(run["macro_f1"] for run in runs)} if len(runs) > 1 else {})
+def _test_topics(experiment: Experiment, corpus: Path) -> list[str | None]:
+    if not experiment.test_topics:
+        return [None]
+    topics = store.read_table(corpus, "corpus")["target"].unique().to_pylist()
+    if experiment.test_topics == "all":
+        return topics
+    for topic in experiment.test_topics:
+        if topic not in topics:
+            raise InputError(f"test_topics: the corpus has no {topic!r}; {choices(topic, topics)}")
+    return list(experiment.test_topics)
 
 
-def _predictions(splits: Splits, split: str, seed: int, probabilities: np.ndarray) -> pa.Table:
+def _train(experiment: Experiment, inputs: Mapping[str, Path], run: Run) -> None:
+    with _TRAINING:
+        if run.folder.exists():
+            return
+        splits, checkpoint = (
+            load_splits(experiment, inputs, run.topic),
+            run.folder.with_suffix(".ckpt"),
+        )
+        torch.manual_seed(run.seed)
+        model = Classifier(splits.card, Vectors(inputs["vectors"]) if "vectors" in inputs else None)
+        sets = splits.sets
+        history = model.fit(
+            sets["train"], sets["dev"], experiment.training, seed=run.seed, checkpoint=checkpoint
+        )
+        probabilities = {split: model.probabilities(sets[split].examples) for split in SCORED}
+        record = {
+            split: scores(sets[split].labels, found.argmax(axis=1), splits.card.labels)
+            for split, found in probabilities.items()
+        }
+        tables = (_predictions(splits, split, run, found) for split, found in probabilities.items())
+        with store.replacing(run.folder) as draft:
+            model.save(draft / "model")
+            store.write_json(record | {"history": history}, draft / "run.json")
+            predictions = pa.concat_tables(tables)
+            store.write_table(
+                predictions, draft / "predictions.parquet", store.stamp("predictions")
+            )
+        checkpoint.unlink()
+        log.info(
+            "%s, seed %d: dev F1 %.1f", run.topic or "all", run.seed, record["dev"]["macro_f1"]
+        )
+
+
+def _summary(folds: list[list[Run]], split: str) -> dict[str, float]:
+    """Means over folds and seeds, and the spread between the seeds of the mean over folds."""
+    by_seed = [[run.record[split] for run in runs] for runs in zip(*folds, strict=True)]
+    means = {
+        name: [fmean(found[name] for found in runs) for runs in by_seed]
+        for name in ("macro_f1", "macro_precision", "macro_recall")
+    }
+    spread = {"std": stdev(means["macro_f1"])} if len(by_seed) > 1 else {}
+    return {name: fmean(values) for name, values in means.items()} | spread
+
+
+def _predictions(splits: Splits, split: str, run: Run, probabilities: np.ndarray) -> pa.Table:
     labels, count = np.array(splits.card.labels), len(probabilities)
     return pa.table(
         {
             "id": splits.ids[split],
             "split": [split] * count,
-            "seed": [seed] * count,
+            "test_topic": pa.array([run.topic] * count, pa.string()),
+            "seed": [run.seed] * count,
             "label": labels[splits.sets[split].labels],
             "prediction": labels[probabilities.argmax(axis=1)],
             **{f"p_{label}": column for label, column in zip(labels, probabilities.T, strict=True)},

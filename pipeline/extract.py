@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Mapping
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -48,8 +49,8 @@ def extract_paths(
             raise InputError(f"{output} exists and holds no paths. Choose another name.") from None
     if output.resolve() == file.resolve():
         raise InputError(f"{output} is the input. Choose another name.")
-    rows = list(read_table(file, "pairs", columns))
-    if not rows:
+    rows = read_table(file, "pairs", columns)
+    if not (first := list(islice(rows, GROUP_ROWS))):
         raise InputError(f"{file} has a header but no rows.")
     pairs = {"file": file.name, "sha256": store.sha256(file), "columns": columns}
     origin = store.stamp("paths", pairs=pairs, graph=graph.stamp, concepts=concepts, settings=paths)
@@ -57,6 +58,9 @@ def extract_paths(
     # Beside the output, where a cluster's workers can read it too.
     with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as scratch:
         given = Path(scratch, "pairs.parquet")
-        pq.write_table(pairs_table(rows), given, GROUP_ROWS)
+        with pq.ParquetWriter(given, pairs_table(first).schema) as writer:
+            groups = chain([first], iter(lambda: list(islice(rows, GROUP_ROWS)), []))
+            for number, group in enumerate(groups):
+                writer.write_table(pairs_table(group, start=1 + number * GROUP_ROWS))
         step = partial(find_paths, graph=graph, concepts=concepts, paths=paths)
         map_table(step, given, output, origin, dask, beside=output)

@@ -1,6 +1,6 @@
 """Running a step over a table in resumable shards, through Dask."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from tqdm.dask import TqdmCallback
 
 from kg import store
-from kg.errors import InputError
+from pipeline.cluster import run_on_cluster
 from pipeline.params.data import DaskSettings
 from pipeline.resume import work_folder
 
@@ -38,7 +38,7 @@ def map_table(
         ]
         shards = {work / f"{start}-{stop}.arrow": (start, stop) for start, stop in spans}
         tasks = [
-            dask.delayed(partial(_run, step, given.resolve(), *span, shard))()
+            partial(_run, step, given.resolve(), *span, shard)
             for shard, span in shards.items()
             if not shard.exists()
         ]
@@ -46,19 +46,13 @@ def map_table(
         _merge(list(shards), output, origin)
 
 
-def _compute(tasks: list[object], settings: DaskSettings, title: str) -> None:
-    if not settings.scheduler:
-        with TqdmCallback(desc=title, unit="shard", disable=None):
-            dask.compute(*tasks, scheduler="threads", num_workers=settings.workers)
+def _compute(tasks: Sequence[Callable[[], None]], settings: DaskSettings, title: str) -> None:
+    if settings.scheduler:
+        run_on_cluster(tasks, settings.scheduler, title)
         return
-    from distributed import Client
-
-    try:
-        client = Client(settings.scheduler, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {settings.scheduler}: {error}") from None
-    with client:
-        client.gather(client.compute(tasks))
+    delayed = [dask.delayed(task)() for task in tasks]
+    with TqdmCallback(desc=title, unit="shard", disable=None):
+        dask.compute(*delayed, scheduler="threads", num_workers=settings.workers)
 
 
 def _run(step: Step, given: Path, start: int, stop: int, shard: Path) -> None:

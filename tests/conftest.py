@@ -59,6 +59,16 @@ def tiny_encoder(tmp_path_factory, vectors):
     return str(folder)
 
 
+@pytest.fixture
+def cluster():
+    """A real scheduler and two worker processes, on loopback."""
+    from distributed import LocalCluster
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster:
+        yield cluster
+
+
 class Files(BaseHTTPRequestHandler):
     """Serves `server.files`. Each request to a path first uses up one of `server.faults[path]`."""
 

@@ -11,7 +11,7 @@ from kg.errors import InputError
 from kg.lexical import lexical_knowledge
 from kg.lexicon import WordClass
 from kg.settings import ConceptSettings, EnrichSettings
-from models.completion import Card, Completer
+from models.completion import Card, Completer, Encoded
 from models.completion_training import examples, train_completer
 from models.settings import RELATIONS, CompletionSettings
 
@@ -21,6 +21,14 @@ QUICK = {"hidden": 8, "training": {"epochs": 2}}
 @pytest.fixture
 def completer(vectors, lexicon):
     return Completer(Card(rules=RELATIONS, max_words=2, hidden=8, dropout=0), vectors, lexicon)
+
+
+def probabilities(completer, pairs):
+    return Encoded(completer, (concept for pair in pairs for concept in pair)).probabilities(pairs)
+
+
+def test_no_concept_at_all_is_no_error(completer):
+    assert probabilities(completer, []).shape == (0, 13)
 
 
 def test_no_concept_pair_is_on_two_sides_of_the_split(demo_graph, completer):
@@ -44,7 +52,7 @@ def test_labels_are_the_graphs_and_half_the_pairs_have_none(demo_graph, complete
 def test_phrase_types_rule_relations_out(completer, lexicon):
     assert lexicon.phrase_types("pay_rent") & WordClass.VERB
     assert lexicon.phrase_types("zzz") == WordClass.NOUN
-    [row] = completer.probabilities([("tenant", "landlord")])
+    [row] = probabilities(completer, [("tenant", "landlord")])
     assert set(np.array(completer.relations)[row > 0]) == {"IsA", "HasA", "AtLocation", "Causes"}
     assert list(map(completer.accepts, ["pay_rent", "pay_high_rent", "zzz"])) == [
         True,
@@ -63,7 +71,7 @@ def test_a_saved_classifier_predicts_the_same(demo_graph, vectors, lexicon, tmp_
         outcome.completer.save(draft)
     pairs = [("tenant", "pay_rent"), ("rent", "high")]
     loaded = Completer.load(tmp_path / "model", vectors, lexicon)
-    assert np.array_equal(loaded.probabilities(pairs), outcome.completer.probabilities(pairs))
+    assert np.array_equal(probabilities(loaded, pairs), probabilities(outcome.completer, pairs))
     assert outcome.metrics["test"]["pairs"] > 100
 
 

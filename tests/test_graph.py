@@ -139,6 +139,17 @@ def test_which_parallel_edge_is_shown(tmp_path, edges, there, back):
     assert (graph.step(a, b), graph.step(b, a)) == (there, back)
 
 
+def test_a_graph_does_not_depend_on_how_many_edges_fit_in_memory(tmp_path, monkeypatch):
+    files = DEMO / "conceptnet.csv", DEMO / "wordnet", *(DEMO / "dbpedia").iterdir()
+    whole = graph_of(tmp_path / "whole", *files)
+    monkeypatch.setattr("kg.spill.BLOCK_ROWS", 40)
+    pieces = graph_of(tmp_path / "pieces", *files)
+    assert len(list(pieces.folder.iterdir())) == 10
+    assert edges_of(pieces) == edges_of(whole)
+    for file in whole.folder.glob("*.npy"):
+        assert file.read_bytes() == (pieces.folder / file.name).read_bytes()
+
+
 def test_a_graph_is_pickled_as_its_path(demo_graph):
     data = pickle.dumps(demo_graph)
     assert len(data) < 500

@@ -46,7 +46,7 @@ def test_switching_keeps_edited_params():
         ("experiments.ark.inputs.topics", "sentences", "reads no topics"),
         ("experiments.ark.corpus", "sentences", "inputs.enrich: there is no 'debates'"),
         ("experiments.ark.model.encoder", "bert", "no other system"),
-        ("experiments.ark.test_topic", "zoos", "TF-IDF"),
+        ("experiments.ark.test_topics", ["zoos"], "TF-IDF"),
         ("experiments.ark.training.epochs", "many", "valid integer"),
     ],
 )

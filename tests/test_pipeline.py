@@ -1,6 +1,7 @@
 """`dvc repro`, as a user runs it. The demo's tests share one workspace and run in order."""
 
 import bz2
+import copy
 import gzip
 import io
 import json
@@ -76,6 +77,24 @@ def test_plots(demo):
 
 def test_a_second_repro_runs_nothing(demo):
     assert demo.repro() == set()
+
+
+def test_a_second_clone_pulls_and_trains_with_no_source_or_graph(demo, tmp_path):
+    demo.run("dvc", "remote", "add", "--default", "shared", tmp_path / "remote")
+    demo.run("dvc", "push")
+    demo.run("git", "add", ".")
+    demo.run("git", "commit", "-m", "Preprocess")
+    demo.run("git", "clone", ".", tmp_path / "clone")
+    clone = copy.copy(demo)
+    clone.folder = tmp_path / "clone"
+    shutil.rmtree(clone.folder / "pipeline/demo")
+    clone.run("dvc", "pull")
+    with clone.params() as params:
+        params["experiments"]["ark"]["training"]["epochs"] = 1
+        params["experiments"]["tacam-kg"]["training"]["epochs"] = 1
+    ran = clone.repro("--single-item", "train", "report")
+    assert ran == {"train@ark", "train@tacam-kg", "report"}
+    assert not {"graph", "sources"} & {folder.name for folder in (clone.folder / "data").iterdir()}
 
 
 def test_a_misspelt_param_stops_everything(demo):

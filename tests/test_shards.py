@@ -1,4 +1,6 @@
 import json
+import os
+import signal
 from functools import partial
 
 import pyarrow as pa
@@ -39,12 +41,17 @@ def test_paths_do_not_depend_on_workers_or_shards(tmp_path, pairs, step, workers
     assert mapped(tmp_path, step, pairs, workers=workers, shard_size=shard_size) == step(pairs)
 
 
-def test_a_cluster_gives_the_same_paths(tmp_path, pairs, step):
-    from distributed import LocalCluster
+def test_a_cluster_gives_the_same_paths_though_a_worker_is_killed(tmp_path, pairs, step, cluster):
+    killed = tmp_path / "killed"
 
-    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster:
-        found = mapped(tmp_path, step, pairs, scheduler=cluster.scheduler_address, shard_size=8)
+    def dying(table):
+        if table["id"][0].as_py() == "32" and not killed.exists():
+            killed.write_text(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGKILL)
+        return step(table)
+
+    found = mapped(tmp_path, dying, pairs, scheduler=cluster.scheduler_address, shard_size=8)
+    assert int(killed.read_text()) != os.getpid()
     assert found == step(pairs)
 
 

@@ -1,4 +1,7 @@
-"""Kernels for personalized PageRank and closeness on a graph without isolated nodes."""
+"""Kernels for personalized PageRank and closeness on a graph without isolated nodes.
+
+Each node's neighbours ascend.
+"""
 
 import numpy as np
 from numba import njit
@@ -10,47 +13,62 @@ TOLERANCE = 1e-13
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def pagerank(offsets: Offsets, neighbours: Ids, one: Ids, other: Ids, damping: float) -> np.ndarray:
-    """(nodes, 2): PageRank with restarts uniform over `one`, and over `other`.
+def pagerank(offsets: Offsets, neighbours: Ids, restart: np.ndarray, damping: float) -> np.ndarray:
+    """PageRank for two restart distributions, as the real and imaginary parts of `restart`.
 
-    With D the degrees and A the adjacency, the ranks are D x where (D - damping A) x is
-    (1 - damping) times the restart. That system is symmetric, so conjugate gradients solve it.
+    With D the degrees and L and U the adjacency's triangles times `damping`, the ranks are D x,
+    where (D - L - U) x = (1 - damping) restart. That system is symmetric, so conjugate gradients
+    solve it. They run on (D - L)^-1 (D - L - U) (D - U)^-1, which is far better conditioned and
+    still costs one pass over the edges (Eisenstat's form of symmetric Gauss-Seidel).
     """
     size = len(offsets) - 1
     degrees = (offsets[1:] - offsets[:-1]).astype(np.float64)
-    residual = np.zeros((size, 2))
-    residual[one, 0] = (1 - damping) / len(one)
-    residual[other, 1] = (1 - damping) / len(other)
-    x, direction, image = np.zeros((size, 2)), np.zeros((size, 2)), np.empty((size, 2))
-    before = np.ones(2)
-    while True:
-        now = np.zeros(2)
+    inverse, middles = 1 / degrees, offsets[:-1].copy()
+    for node in range(size):
+        while middles[node] < offsets[node + 1] and neighbours[middles[node]] < node:
+            middles[node] += 1
+    x, direction = np.zeros(size, np.complex128), np.zeros(size, np.complex128)
+    residual, upper, lower = x.copy(), x.copy(), x.copy()
+    now, before = 0.0, 1.0
+    for node in range(size):
+        earlier = _sum(residual, neighbours, offsets[node], middles[node])
+        residual[node] = _times(inverse[node], (1 - damping) * restart[node] + damping * earlier)
+        now += degrees[node] * _dot(residual[node], residual[node])
+    while now > TOLERANCE**2:
+        kept, before, curve = now / before, now, 0.0
+        for node in range(size - 1, -1, -1):
+            direction[node] = _times(degrees[node], residual[node]) + _times(kept, direction[node])
+            later = _times(damping, _sum(upper, neighbours, middles[node], offsets[node + 1]))
+            upper[node], lower[node] = _times(inverse[node], direction[node] + later), -later
         for node in range(size):
-            for k in range(2):
-                now[k] += residual[node, k] ** 2 / degrees[node]
-        if now.max() < TOLERANCE**2:
-            return x * degrees.reshape(size, 1)
+            earlier = _times(damping, _sum(lower, neighbours, offsets[node], middles[node]))
+            lower[node] = _times(inverse[node], lower[node] + earlier)
+            curve += _dot(direction[node], upper[node] + lower[node])
+        step, now = now / curve, 0.0
         for node in range(size):
-            for k in range(2):
-                direction[node, k] = (
-                    residual[node, k] / degrees[node] + now[k] / before[k] * direction[node, k]
-                )
-        curve = np.zeros(2)
-        for node in range(size):
-            a = b = 0.0
-            for place in range(offsets[node], offsets[node + 1]):
-                a += direction[neighbours[place], 0]
-                b += direction[neighbours[place], 1]
-            image[node, 0] = degrees[node] * direction[node, 0] - damping * a
-            image[node, 1] = degrees[node] * direction[node, 1] - damping * b
-            for k in range(2):
-                curve[k] += image[node, k] * direction[node, k]
-        step = now / np.maximum(curve, 1e-300)
-        for node in range(size):
-            for k in range(2):
-                x[node, k] += step[k] * direction[node, k]
-                residual[node, k] -= step[k] * image[node, k]
-        before = np.maximum(now, 1e-300)
+            x[node] += _times(step, upper[node])
+            residual[node] -= _times(step, upper[node] + lower[node])
+            now += degrees[node] * _dot(residual[node], residual[node])
+    return x * degrees
+
+
+@njit(inline="always")
+def _sum(values: np.ndarray, neighbours: Ids, start: int, stop: int) -> complex:
+    total = 0j
+    # Unsigned indexes spare Numba its test for negative ones.
+    for place in range(np.uint64(start), np.uint64(stop)):
+        total += values[np.uint32(neighbours[place])]
+    return total
+
+
+@njit(inline="always")
+def _times(factor: float, value: complex) -> complex:
+    return complex(factor * value.real, factor * value.imag)
+
+
+@njit(inline="always")
+def _dot(one: complex, other: complex) -> float:
+    return one.real * other.real + one.imag * other.imag
 
 
 @njit(cache=True, nogil=True)
@@ -91,8 +109,8 @@ def _push(offsets: Offsets, neighbours: Ids, fresh: np.ndarray) -> np.ndarray:
     after = np.zeros_like(fresh)
     for node, bits in enumerate(fresh):
         if bits:
-            for place in range(offsets[node], offsets[node + 1]):
-                after[neighbours[place]] |= bits
+            for place in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
+                after[np.uint32(neighbours[place])] |= bits
     return after
 
 
@@ -101,10 +119,10 @@ def _pull(offsets: Offsets, neighbours: Ids, seen: np.ndarray, everyone: np.uint
     """One step inwards to the nodes that some search lacks: quick once those are few."""
     after = np.empty_like(seen)
     for node, bits in enumerate(seen):
-        for place in range(offsets[node], offsets[node + 1]):
+        for place in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
             if bits == everyone:
                 break
-            bits |= seen[neighbours[place]]
+            bits |= seen[np.uint32(neighbours[place])]
         after[node] = bits
     return after
 

@@ -32,8 +32,10 @@ class Subgraph:
 
     def rank(self, source: Ids, target: Ids, damping: float) -> tuple[np.ndarray, np.ndarray]:
         """Each unit's concepts' PageRank, with restarts at the other unit's."""
-        ranks = centrality.pagerank(self.offsets, self.neighbours, target, source, damping)
-        return ranks[source, 0].round(DECIMALS), ranks[target, 1].round(DECIMALS)
+        restart = np.zeros(len(self.nodes), complex)
+        restart.real[target], restart.imag[source] = 1 / len(target), 1 / len(source)
+        ranks = centrality.pagerank(self.offsets, self.neighbours, restart, damping)
+        return ranks.real[source].round(DECIMALS), ranks.imag[target].round(DECIMALS)
 
     def candidates(self, source: Ids, target: Ids, max_hops: int) -> Ids:
         """(paths, max_hops + 1), padded with -1: the shortest paths from source to target."""

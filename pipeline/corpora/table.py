@@ -19,11 +19,11 @@ log = logging.getLogger(__name__)
 GROUP_ROWS = 2048
 
 
-def pairs_table(rows: Sequence[Row]) -> pa.Table:
-    """`id`, `source` and `target`. A row without an id gets its number, from 1."""
+def pairs_table(rows: Sequence[Row], *, start: int = 1) -> pa.Table:
+    """`id`, `source` and `target`. A row without an id gets its number, from `start`."""
     return pa.table(
         {
-            "id": [row.id or str(number) for number, row in enumerate(rows, 1)],
+            "id": [row.id or str(number) for number, row in enumerate(rows, start)],
             "source": [row.source for row in rows],
             "target": [row.target for row in rows],
         }

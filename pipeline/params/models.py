@@ -1,6 +1,6 @@
 """The entries of `params.yaml` that describe training."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
@@ -37,7 +37,8 @@ class Experiment(Settings):
     model: ModelSettings
     training: TrainingSettings = TrainingSettings()
     seeds: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)] = (0,)
-    test_topic: str | None = None  # cross-topic: test on this topic, train on the others
+    # Cross-topic: for each of these, test on it and train on the others.
+    test_topics: Literal["all"] | tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _names_what_it_reads(self) -> Self:
@@ -49,10 +50,8 @@ class Experiment(Settings):
             if stage in needed:
                 raise ValueError(f"this {system} reads {stage}: name one in inputs.{stage}")
             raise ValueError(f"this {system} reads no {stage}: set inputs.{stage} to {NONE}")
-        if self.test_topic and "ek" in self.model.knowledge:
-            raise ValueError(
-                "EK's TF-IDF is fitted on every topic, so it cannot go with `test_topic`"
-            )
+        if self.test_topics and "ek" in self.model.knowledge:
+            raise ValueError("EK's TF-IDF is fitted on every topic, so it rules out `test_topics`")
         if len(set(self.seeds)) < len(self.seeds):
             raise ValueError("a seed is listed twice")
         return self

@@ -119,7 +119,7 @@ enrich:
 
 lexical: [debatepedia, essays]
 
-# `test_topic` picks TACAM's cross-topic fold; without it the run is in-topic.
+# `test_topics` lists TACAM's cross-topic folds; without it the run is in-topic.
 experiments:
   ark-debatepedia:
     corpus: debatepedia
@@ -135,21 +135,21 @@ experiments:
     seeds: [0, 1, 2, 3, 4]
   tacam-we:
     corpus: ukp
-    test_topic: gun control
+    test_topics: all
     inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
     model: {system: TACAM-WE, aggregation: concat}
     training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
   tacam-kg:
     corpus: ukp
-    test_topic: gun control
+    test_topics: all
     inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
     model: {system: TACAM-KG, aggregation: concat}
     training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
   tacam-bert:
     corpus: ukp
-    test_topic: gun control
+    test_topics: all
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
     model: {system: TACAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
     training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}

@@ -4,9 +4,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kg import store
-from kg.enrich import Frequencies, enrich
+from kg.enrich import Frequencies, concepts_of, enrich
 from kg.lexicon import Lexicon
-from models.completion import Completer
+from models.completion import Completer, Encoded
 from models.vectors import Vectors
 from pipeline import layout
 from pipeline.params import section
@@ -25,7 +25,7 @@ def run(name: str) -> None:
     splits = store.read_table(layout.table("corpus", entry.corpus), "corpus")["split"]
 
     frequencies = Frequencies.of(paths.filter(pc.equal(splits, "train")))
-    enriched = enrich(paths, completer, frequencies, entry)
+    enriched = enrich(paths, Encoded(completer, concepts_of(paths)), frequencies, entry)
 
     origin = store.stamp(
         "enrich",

@@ -1,47 +1,54 @@
 """Gather the scores of what `params.yaml` lists, as DVC metrics and plots."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
-
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from kg import store
 from pipeline import layout
 from pipeline.params import section
 
-SECTIONS = {"train": "experiments", "completion": "completion", "transe": "transe"}
-HEADLINES = ("macro_f1", "std")
-
 
 def run() -> None:
-    metrics: dict[str, Any] = {}
+    metrics: dict[str, dict[str, Any]] = {"experiments": {}, "completion": {}, "transe": {}}
     for folder in ("learning", "transe", "confusion"):
         (layout.REPORTS / folder).mkdir(parents=True, exist_ok=True)
-    for stage, key in SECTIONS.items():
-        for name in section(dict[str, Any], key):
-            found = json.loads((layout.run(stage, name) / "run.json").read_bytes())
-            curves = "transe" if stage == "transe" else "learning"
-            store.write_json(found["history"], layout.REPORTS / curves / f"{stage}-{name}.json")
-            metrics.setdefault(key, {})[name] = _headlines(stage, found["metrics"])
-            if stage == "train":
-                _write_confusion(name, found["metrics"]["best"]["seed"])
+    for name, found in _records("train", "experiments"):
+        metrics["experiments"][name] = _headlines(found)
+        best = [each for each in found["runs"] if each["best"]]
+        for number, each in enumerate(best, 1):
+            _plot("learning", f"train-{name}" + f".{number}" * (len(best) > 1), each["history"])
+        _plot("confusion", name, _tested(name, {(each["topic"], each["seed"]) for each in best}))
+    for name, found in _records("completion", "completion"):
+        metrics["completion"][name] = _headlines(found["metrics"])
+        _plot("learning", f"completion-{name}", found["history"])
+    for name, found in _records("transe", "transe"):
+        metrics["transe"][name] = _picked(found["metrics"], "triples", "mrr", "hits_at_10")
+        _plot("transe", f"transe-{name}", found["history"])
     store.write_json(metrics, layout.REPORTS / "metrics.json")
 
 
-def _headlines(stage: str, found: dict[str, Any]) -> dict[str, Any]:
-    if stage == "transe":
-        return {name: found[name] for name in ("triples", "mrr", "hits_at_10") if name in found}
-    return {
-        split: {name: round(found[split][name], 2) for name in HEADLINES if name in found[split]}
-        for split in ("dev", "test")
-    }
+def _records(stage: str, key: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name in section(dict[str, Any], key):
+        yield name, json.loads((layout.run(stage, name) / "run.json").read_bytes())
 
 
-def _write_confusion(name: str, seed: int) -> None:
-    rows: pa.Table = store.read_table(
-        layout.run("train", name) / "predictions.parquet", "predictions"
-    )
-    rows = rows.filter((pc.field("split") == "test") & (pc.field("seed") == seed))
-    pairs = rows.select(["label", "prediction"]).to_pylist()
-    store.write_json(pairs, layout.REPORTS / "confusion" / f"{name}.json")
+def _headlines(found: dict[str, Any]) -> dict[str, Any]:
+    return {split: _picked(found[split], "macro_f1", "std") for split in ("dev", "test")}
+
+
+def _picked(found: dict[str, float], *names: str) -> dict[str, float]:
+    return {name: round(found[name], 3) for name in names if name in found}
+
+
+def _plot(folder: str, name: str, rows: list[dict[str, Any]]) -> None:
+    store.write_json(rows, layout.REPORTS / folder / f"{name}.json")
+
+
+def _tested(name: str, runs: set[tuple[str | None, int]]) -> list[dict[str, str]]:
+    table = store.read_table(layout.run("train", name) / "predictions.parquet", "predictions")
+    return [
+        {"label": row["label"], "prediction": row["prediction"]}
+        for row in table.to_pylist()
+        if row["split"] == "test" and (row["test_topic"], row["seed"]) in runs
+    ]

@@ -1,40 +1,28 @@
 """Train and score an experiment, and keep the model of its best seed on dev."""
 
-import os
 from pathlib import Path
 
 from kg import store
-from models.vectors import Vectors
 from pipeline import layout
-from pipeline.experiment import load_splits, run_seeds
+from pipeline.experiment import run_experiment, save_models
 from pipeline.params import section
+from pipeline.params.data import DaskSettings
 from pipeline.params.models import Experiment
 from pipeline.resume import work_folder
 
 
 def run(name: str) -> None:
-    experiment = section(Experiment, "experiments", name)
-    used = {"corpus": experiment.corpus, **experiment.inputs.used()}
-    places: dict[str, Path] = {
-        stage: (layout.output if stage == "vectors" else layout.table)(stage, entry)
-        for stage, entry in used.items()
-    }
-    output = layout.output("train", name)
+    experiment, dask = section(Experiment, "experiments", name), section(DaskSettings, "dask")
     inputs = {
-        stage: {"path": os.path.relpath(place, output), "stamp": store.read_stamp(place, stage)}
-        for stage, place in places.items()
+        stage: (layout.output if stage == "vectors" else layout.table)(stage, entry)
+        for stage, entry in {"corpus": experiment.corpus, **experiment.inputs.used()}.items()
     }
-    origin = store.stamp("model", settings=experiment, inputs=inputs)
-    vectors = Vectors(places.pop("vectors")) if "vectors" in places else None
-    splits = load_splits(experiment, places)
+    stamps = {stage: store.read_stamp(place, stage) for stage, place in inputs.items()}
+    origin = store.stamp("predictions", settings=experiment, **stamps)
+    output, scores = layout.output("train", name), layout.run("train", name)
 
-    with work_folder(output, origin, *places.values()) as work:
-        outcome = run_seeds(experiment, splits, vectors, work=work)
-        with store.new_folder(output, origin) as draft:
-            outcome.best.save(draft)
-        scores = layout.run("train", name)
-        store.write_json(
-            {"metrics": outcome.metrics, "history": outcome.history}, scores / "run.json"
-        )
-        predicted = store.stamp("predictions", model=origin)
-        store.write_table(outcome.predictions, scores / "predictions.parquet", predicted)
+    with work_folder(output, origin, *filter(Path.is_file, inputs.values())) as work:
+        outcome = run_experiment(experiment, inputs, work=work, scheduler=dask.scheduler)
+        save_models(outcome, output, experiment, inputs)
+        store.write_json(outcome.metrics, scores / "run.json")
+        store.write_table(outcome.predictions, scores / "predictions.parquet", origin)
