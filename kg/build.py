@@ -2,7 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -110,7 +111,7 @@ def _read(dumps: Sequence[Dump], settings: GraphSettings, scratch: Path) -> Read
     edges, redirects = Buckets(scratch, EDGE), [np.empty(0, EDGE)]
     for dump in dumps:
         with tqdm(desc=dump.path.name, unit=" edges", unit_scale=True, disable=None) as progress:
-            for batch in READERS[dump.format](dump.path):
+            for batch in _read_ahead(READERS[dump.format](dump.path)):
                 progress.update(len(batch))
                 if dropped:
                     batch = batch.filter(pc.invert(pc.is_in(batch["relation"], value_set=dropped)))
@@ -124,6 +125,15 @@ def _read(dumps: Sequence[Dump], settings: GraphSettings, scratch: Path) -> Read
                 edges.add(block.compress(~redirect))
     names = pa.array(list(nodes.numbers), pa.large_string())
     return Read(edges, np.concatenate(redirects), names, list(relations.numbers), sources)
+
+
+def _read_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Parse the next batch in a thread, mostly outside the GIL, while this one is numbered."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch
 
 
 def _follow(redirects: np.ndarray, size: int) -> Ids:

@@ -62,6 +62,19 @@ def test_redirects_chain_across_files_and_circles_end(tmp_path):
     assert found(graph, "a") == found(graph, "b") == "C"
 
 
+def test_n_triples_in_other_legal_forms(tmp_path):
+    lines = [
+        "\ufeff<http://x.org/a>\t<http://x.org/ns#p>  <http://x.org/b/>. # a comment\r",
+        "  _:one <http://x.org/p> _:two.",
+        '<http://x.org/a> <http://x.org/p> "1"^^<http://x.org/int> .',
+        "",
+        "<http://x.org/\\uD83D\\uDE00><http://x.org/p><urn:c>.",
+    ]
+    (tmp_path / "e.nt").write_bytes("\n".join(lines).encode())
+    edges = edges_of(graph_of(tmp_path, tmp_path / "e.nt"))
+    assert edges.keys() == {("a", "p", "b"), ("_:one", "p", "_:two"), ("😀", "p", "urn:c")}
+
+
 def test_links_to_other_sites_stay_apart(tmp_path):
     line = "<http://dbpedia.org/resource/{0}> <http://x.org/home> <http://{0}.org/index.html> .\n"
     (tmp_path / "e.nt").write_text(line.format("a") + line.format("b"))

@@ -13,11 +13,14 @@ from kg.errors import InputError
 from kg.files import open_bytes
 from kg.formats.edges import BLOCK_BYTES, SCHEMA, Damage
 
-NODE = r"<[^>]+>|_:[^\s]+"
-EDGE = rf"^(?P<head>{NODE})\s*<(?P<relation>[^>]+)>\s*(?P<tail>{NODE})\s*\.\s*(?:#.*)?$"
-NO_EDGE = rf'^(?:#.*|(?:{NODE})\s*<[^>]+>\s*".*"\S*\s*\.\s*(?:#.*)?|)$'
+# The form that dumps have. Any other line with an edge is first rewritten to it, which is slower.
+PLAIN = r"^<[^>]+> <[^>]+> <[^>]+> \.$"
+NODE = r"(?:<([^>]+)>|(_:[^\s>]+))"
+START, END = r"^[\x{feff}\s]*", r"\s*(?:#.*)?$"
+EDGE = rf"{START}{NODE}\s*<([^>]+)>\s*{NODE}\s*\.{END}"
+NO_EDGE = rf'{START}(?:{NODE}\s*<[^>]+>\s*".*"\S*\s*\.)?{END}'
 ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\U(000[0-9a-fA-F]{5}|0010[0-9a-fA-F]{4})")
-DBPEDIA = r"^<https?://(?:[\w-]+\.)?dbpedia\.org/"
+DBPEDIA = r"^https?://(?:[\w-]+\.)?dbpedia\.org/"
 
 
 def read(path: Path) -> Iterator[pa.RecordBatch]:
@@ -28,18 +31,30 @@ def read(path: Path) -> Iterator[pa.RecordBatch]:
                 text = pa.array([block + stream.readline(BLOCK_BYTES)]).cast(pa.string())
             except pa.ArrowInvalid:
                 raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
-            lines = pc.split_pattern(pc.utf8_rtrim(text, "\n"), "\n").flatten()
-            yield _edges(pc.utf8_trim(lines, "\ufeff \t\r"), damage)
+            lines = pc.split_pattern(text, "\n").flatten()
+            yield _edges(_plain_lines(lines[:-1] if lines[-1].as_py() == "" else lines, damage))
     damage.judge()
 
 
-def _edges(lines: pa.Array, damage: Damage) -> pa.RecordBatch:
+def _plain_lines(lines: pa.Array, damage: Damage) -> pa.Array:
+    """The lines that hold an edge, in the plain form."""
     damage.lines += len(lines)
-    triples = pc.extract_regex(lines, EDGE)
-    others = lines.filter(triples.is_null())
-    if malformed := others.filter(pc.invert(pc.match_substring_regex(others, NO_EDGE))):
+    plain = pc.match_substring_regex(lines, PLAIN)
+    others = lines.filter(pc.invert(plain))
+    if not others:
+        return lines
+    others = others.filter(pc.invert(pc.match_substring_regex(others, NO_EDGE)))
+    edge = pc.match_substring_regex(others, EDGE)
+    if malformed := others.filter(pc.invert(edge)):
         damage.add(len(malformed), malformed[0].as_py())
-    head, relation, tail = (column.dictionary_encode() for column in triples.drop_null().flatten())
+    rewritten = pc.replace_substring_regex(others.filter(edge), EDGE, r"<\1\2> <\3> <\4\5> .")
+    return pa.concat_arrays([lines.filter(plain), rewritten])
+
+
+def _edges(lines: pa.Array) -> pa.RecordBatch:
+    inner = pc.binary_slice(lines.view(pa.binary()), len("<"), -len("> .")).view(pa.string())
+    iris = pc.split_pattern(inner, "> <")
+    head, relation, tail = (pc.list_element(iris, i).dictionary_encode() for i in range(3))
 
     def names(nodes: pa.DictionaryArray) -> pa.Array:
         return _names(nodes.dictionary).take(nodes.indices)
@@ -49,15 +64,13 @@ def _edges(lines: pa.Array, damage: Damage) -> pa.RecordBatch:
 
     # DBpedia's links to other sites stay whole: all those that end in index.html are not one thing.
     outside = pc.and_not(at_dbpedia(head), at_dbpedia(tail))
-    addresses = pc.utf8_trim(tail.dictionary, "<>").take(tail.indices)
-    tails = pc.if_else(outside, addresses, names(tail))
+    tails = pc.replace_with_mask(names(tail), outside, tail.filter(outside).dictionary_decode())
     weights = np.ones(len(head), np.float32)
     return pa.record_batch([names(head), names(relation), tails, weights], schema=SCHEMA)
 
 
-def _names(terms: pa.Array) -> pa.Array:
+def _names(iris: pa.Array) -> pa.Array:
     """All that follows `/resource/`, or else the end of the IRI; with escapes undone."""
-    iris = pc.utf8_trim(terms, "<>")
     parts = pc.split_pattern(iris, "/resource/", max_splits=1)
     names = parts.values.take(pc.subtract(parts.offsets[1:], 1))
     plain = pc.equal(pc.list_value_length(parts), 1)
