@@ -7,8 +7,9 @@ stages:
     params: [params.yaml: null]
     deps: [
       # code
-      pipeline/stages/check.py, kg/errors.py, kg/settings.py, kg/store.py, models/settings.py,
-      pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+      pipeline/stages/check.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
+      kg/tables.py, models/settings.py, pipeline/corpora/readers.py, pipeline/layout.py,
+      pipeline/params/__init__.py, pipeline/params/available.py, pipeline/params/data.py,
       pipeline/params/models.py, pipeline/params/whole.py, pipeline/sources.py,
       ]
     outs:

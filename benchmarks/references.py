@@ -14,6 +14,8 @@ import igraph
 import networkx as nx
 import numpy as np
 import pyarrow.parquet as pq
+from scipy import sparse
+from scipy.sparse import linalg
 
 from kg.settings import PathSettings
 
@@ -152,3 +154,81 @@ class Networkx(Reference):
 
     def closeness(self, nodes: list[int]) -> Iterable[float]:
         return (nx.closeness_centrality(self.sub, node) for node in nodes)
+
+
+class Scipy(Reference):
+    """Searches from many nodes at once as sparse products, on SciPy and NumPy alone."""
+
+    def load(self, edges: np.ndarray) -> None:
+        rows, columns = np.concatenate([edges, edges[:, ::-1]]).T.astype(np.int32)
+        self.graph = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)))
+
+    def induce(self, concepts: list[int]) -> tuple[int, int]:
+        # Balls of radius r meet in the middle of every shortest path of up to 2r hops.
+        layers = [self._rows(concepts)]
+        chosen = np.zeros(self.graph.shape[0], bool)
+        chosen[concepts] = chosen[(layers[0] @ self.graph).indices] = True
+        waiting, seen = ~np.eye(len(concepts), dtype=bool), layers[0]
+        while waiting.any():
+            step = sparse.diags_array(waiting.any(axis=1), dtype="f") @ layers[-1] @ self.graph
+            step.data[:] = 1
+            layers.append(step - step * seen)
+            seen = seen + layers[-1]
+            radius = len(layers) - 1
+            for other in (radius - 1, radius):
+                met = waiting & ((layers[radius] @ layers[other].T).toarray() > 0)
+                waiting &= ~met
+                if met.any() and radius + other > 3:
+                    for own, partner in {(radius, other), (other, radius)}:
+                        middle = layers[own] * (sparse.csr_array(met, dtype="f") @ layers[partner])
+                        self._walk_back(middle, layers[2:own], chosen)
+            growing = np.diff(layers[-1].indptr) > 0
+            waiting &= np.outer(growing, growing)
+        self.nodes = np.flatnonzero(chosen)
+        self.sub = self.graph[self.nodes][:, self.nodes]
+        return len(self.nodes), self.sub.nnz // 2
+
+    def _rows(self, nodes: list[int]) -> Any:
+        places = np.arange(len(nodes) + 1, dtype=np.int32)
+        entries = np.ones(len(nodes), "f"), np.array(nodes, np.int32), places
+        return sparse.csr_array(entries, (len(nodes), self.graph.shape[0]))
+
+    def _walk_back(self, front: Any, inner: list[Any], chosen: np.ndarray) -> None:
+        chosen[front.indices] = True
+        for layer in reversed(inner):
+            front = (front @ self.graph) * layer
+            chosen[front.indices] = True
+
+    def _distances(self, nodes: list[int], limit: float) -> np.ndarray:
+        """(subgraph's nodes, nodes), with -1 for what is not reached."""
+        distances = np.full((len(self.nodes), len(nodes)), -1, np.int32)
+        distances[self.nodes.searchsorted(nodes), np.arange(len(nodes))] = hops = 0
+        while hops < limit and (front := distances == hops).any():
+            hops += 1
+            distances[(self.sub @ front.astype("f") > 0) & (distances < 0)] = hops
+        return distances
+
+    def pagerank(self, restart: list[int], nodes: list[int], damping: float) -> Iterable[float]:
+        degrees, wanted = np.diff(self.sub.indptr).astype(float), np.zeros(len(self.nodes))
+        wanted[self.nodes.searchsorted(restart)] = (1 - damping) / len(restart)
+        system = sparse.diags_array(degrees) - damping * self.sub.astype(float)
+        solution, _ = linalg.cg(system, wanted, rtol=1e-12, M=sparse.diags_array(1 / degrees))
+        return (solution * degrees)[self.nodes.searchsorted(nodes)].tolist()
+
+    def shortest_paths(self, start: int, ends: list[int], max_hops: int) -> Iterable[list[int]]:
+        distances, sub = self._distances([start], max_hops)[:, 0], self.sub
+
+        def back(node: int) -> list[list[int]]:
+            if distances[node] == 0:
+                return [[node]]
+            around = sub.indices[sub.indptr[node] : sub.indptr[node + 1]]
+            earlier = around[distances[around] == distances[node] - 1].tolist()
+            return [[*path, node] for before in earlier for path in back(before)]
+
+        reached = [end for end in self.nodes.searchsorted(ends) if distances[end] >= 0]
+        return (self.nodes[path].tolist() for end in reached for path in back(end))
+
+    def closeness(self, nodes: list[int]) -> Iterable[float]:
+        distances = self._distances(nodes, np.inf).clip(min=0)
+        reached = (distances > 0).sum(axis=0)
+        return (reached / distances.sum(axis=0) * (reached / (len(self.nodes) - 1))).tolist()

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from tqdm import tqdm
 
 from kg import spill, store
-from kg.errors import InputError
+from kg.errors import InputError, choices
 from kg.formats import READERS
 from kg.formats.edges import REDIRECT
 from kg.graph import RELATED_TO, Graph, Ids, key
@@ -107,22 +107,29 @@ def build_graph(dumps: Sequence[Dump], folder: Path, settings: GraphSettings) ->
 def _read(dumps: Sequence[Dump], settings: GraphSettings, scratch: Path) -> Read:
     nodes, relations = Numbering(), Numbering()
     sources = list(dict.fromkeys(dump.source for dump in dumps))
-    dropped = pa.array(settings.drop_relations, pa.string())
     edges, redirects = Buckets(scratch, EDGE), [np.empty(0, EDGE)]
     for dump in dumps:
+        found = 0
         with tqdm(desc=dump.path.name, unit=" edges", unit_scale=True, disable=None) as progress:
             for batch in _read_ahead(READERS[dump.format](dump.path)):
                 progress.update(len(batch))
-                if dropped:
-                    batch = batch.filter(pc.invert(pc.is_in(batch["relation"], value_set=dropped)))
+                found += len(batch)
                 block = np.empty(len(batch), EDGE)
                 block["head"], block["tail"] = nodes(batch["head"]), nodes(batch["tail"])
                 block["relation"] = relations(batch["relation"])
                 block["weight"] = batch["weight"].to_numpy()
                 block["source"] = sources.index(dump.source)
+                dropped = [relations.numbers.get(name, -1) for name in settings.drop_relations]
+                block = block.compress(~np.isin(block["relation"], dropped))
                 redirect = block["relation"] == relations.numbers.get(REDIRECT, -1)
                 redirects.append(block.compress(redirect))
                 edges.add(block.compress(~redirect))
+        if not found:
+            log.warning("%s has no %s edges.", dump.path, dump.format)
+    for name in set(settings.drop_relations) - relations.numbers.keys():
+        raise InputError(
+            f"There is no relation {name!r} to drop; {choices(name, relations.numbers)}"
+        )
     names = pa.array(list(nodes.numbers), pa.large_string())
     return Read(edges, np.concatenate(redirects), names, list(relations.numbers), sources)
 

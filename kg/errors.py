@@ -13,4 +13,4 @@ def choices(given: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if close := get_close_matches(given, names, n=1):
         return f"did you mean {close[0]!r}?"
-    return f"choose from {', '.join(names)}" if names else "none is defined"
+    return f"choose from {', '.join(names[:30])}" if names else "none is defined"

@@ -53,10 +53,7 @@ class TransESettings(Settings):
     epochs: PositiveInt = 20
     batch_size: PositiveInt = 8192
     negatives: PositiveInt = 64
-    learning_rate: PositiveFloat = 0.2
-    loss: Literal["adversarial", "crossentropy"] = "adversarial"
-    margin: PositiveFloat = 6.0
-    temperature: PositiveFloat = 1.0
+    learning_rate: PositiveFloat = 0.15
     norm: Literal[1, 2] = 2
     held_out: NonNegativeInt = 1000
     seed: NonNegativeInt = 0

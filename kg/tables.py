@@ -30,6 +30,8 @@ class Sheet:
 
     header: list[str]
     rows: Iterator[Row]
+    # What to put before a row's number in a message.
+    place: str
 
 
 def column_name(cell: str) -> str:
@@ -70,6 +72,8 @@ def read_sheet(
     if not top:
         raise InputError(f"{path} has no rows.")
     start = next((i for i, (_, cells) in enumerate(top) if is_header(cells)), None)
+    if headerless:
+        _refuse_doubtful_header(path, top[:1] if start is None else top[:start], required, start)
     if start is not None:
         header, top = [column_name(cell) for cell in top[start][1]], top[start + 1 :]
     elif headerless:
@@ -80,7 +84,23 @@ def read_sheet(
         raise InputError(f"{path} needs a header with the columns {wanted}; it has: {seen}")
     if twice := next((name for name in header if name and header.count(name) > 1), None):
         raise InputError(f"{path} has two columns named {twice!r}. Rename one.")
-    return Sheet(header, _fitted(path, chain(top, rows), header))
+    place = f"{path}, {'record' if suffix in ('.json', '.parquet') else 'line'}"
+    return Sheet(header, _fitted(path, chain(top, rows), header), place)
+
+
+def _refuse_doubtful_header(
+    path: Path, above: list[Row], required: Sequence[Collection[str]], start: int | None
+) -> None:
+    """Where a header is optional, neither take data for a title nor half a header for data."""
+    for line, cells in above:
+        names = set(map(column_name, cells)) - {""}
+        known = sum(bool(names.intersection(options)) for options in required)
+        if known >= 2 if start is None else len(names) >= len(required):
+            wanted = ", ".join(next(iter(options)) for options in required)
+            raise InputError(
+                f"{path}, line {line}: cannot tell whether this is data. "
+                f"Make the file's first line the header '{wanted}'."
+            )
 
 
 def _fitted(path: Path, rows: Iterable[Row], header: list[str]) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Text into words and lemmas."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -11,6 +12,8 @@ import spacy
 from kg.errors import InputError
 from kg.settings import ConceptSettings
 
+# spaCy's vocabulary grows as it reads, so threads take turns.
+_SPACY = threading.Lock()
 HYPHENS = str.maketrans(dict.fromkeys("-\u2010\u2011", " "))
 
 
@@ -33,7 +36,9 @@ def phrases(texts: Iterable[str], settings: ConceptSettings) -> Iterator[list[li
     """Each text as its runs of words between punctuation marks. Hyphens count as spaces."""
     stop_words = {word.casefold() for word in settings.stop_words}
     plain = (" ".join(text.translate(HYPHENS).split()) for text in texts)
-    for doc in _language(settings.lemmatiser).pipe(plain):
+    with _SPACY:
+        docs = list(_language(settings.lemmatiser).pipe(plain))
+    for doc in docs:
         runs: list[list[Word]] = [[]]
         for token in doc:
             if token.is_punct:

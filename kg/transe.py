@@ -24,7 +24,7 @@ _HOME = tempfile.TemporaryDirectory(prefix="argkg-pykeen-")
 os.environ.setdefault("PYSTOW_HOME", _HOME.name)
 
 from pykeen.evaluation import RankBasedEvaluator  # noqa: E402
-from pykeen.losses import CrossEntropyLoss, NSSALoss  # noqa: E402
+from pykeen.losses import CrossEntropyLoss  # noqa: E402
 from pykeen.models import ERModel  # noqa: E402
 from pykeen.nn import Representation, TransEInteraction  # noqa: E402
 from pykeen.triples import KGInfo  # noqa: E402
@@ -92,9 +92,7 @@ def new_model(entities: int, relations: int, settings: TransESettings) -> ERMode
         interaction=Translation(p=settings.norm),
         entity_representations=Rows(entities, settings.dim, generator),
         relation_representations=Rows(relations, settings.dim, generator),
-        loss=NSSALoss(settings.margin, settings.temperature)
-        if settings.loss == "adversarial"
-        else CrossEntropyLoss(),
+        loss=CrossEntropyLoss(),
         random_seed=settings.seed,
     )
     return model.to("cuda" if torch.cuda.is_available() else "cpu")

@@ -1,5 +1,6 @@
 """Training the relation classifier on a graph's own edges."""
 
+import logging
 import zlib
 from dataclasses import dataclass
 from itertools import chain
@@ -17,6 +18,8 @@ from models.completion import Card, Completer, Encoded
 from models.metrics import scores
 from models.settings import CompletionSettings, RelationRule
 from models.vectors import Vectors
+
+log = logging.getLogger(__name__)
 
 # A concept pair's hash picks one of these, whichever way round it is and whatever its labels.
 SPLITS = ["train"] * 8 + ["dev", "test"]
@@ -89,6 +92,9 @@ def examples(graph: Graph, completer: Completer, seed: int) -> dict[str, Example
     positives, places = np.unique(ends[passed], axis=0, return_inverse=True)
     targets = np.zeros((len(positives), len(rules)), bool)
     targets[places, columns[passed]] = True
+
+    if absent := [name for name, flags in zip(rules, targets.T, strict=True) if not flags.any()]:
+        log.warning("%s has no usable edge of %s.", graph.folder, ", ".join(absent))
 
     negatives = _negatives(positives, ends, np.random.default_rng(seed))
     pairs = [(names[head], names[tail]) for head, tail in [*positives.tolist(), *negatives]]

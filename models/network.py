@@ -10,6 +10,8 @@ from torch import Tensor, nn
 class Network(nn.Module):
     """`prepare` turns an example into an item, once; `forward` gives (items, labels) logits."""
 
+    prediction_batch = 128
+
     def prepare(self, example: Any) -> Any:
         raise NotImplementedError
 

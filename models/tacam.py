@@ -51,12 +51,8 @@ class RecurrentTacam(Network):
         return len(item.sentence)
 
     def forward(self, items: Sequence[Item]) -> Tensor:
-        topics = Padded(
-            nn.utils.rnn.pad_sequence([torch.tensor(i.topic) for i in items], True).to(self.device),
-            torch.tensor([len(item.topic) for item in items], device=self.device),
-        )
         sentences = embed([item.sentence for item in items], self.vectors, self.device)
-        sentence, topic = self.sentence(sentences).max(), self.topic(topics).max()
+        sentence, topic = self.sentence(sentences).max(), self._topics(items)
         match self.settings.aggregation:
             case "add":
                 joined = sentence + topic
@@ -67,9 +63,24 @@ class RecurrentTacam(Network):
         logits: Tensor = self.output(self.dropout(joined))
         return logits
 
+    def _topics(self, items: Sequence[Item]) -> Tensor:
+        """(n, 2 * hidden). A batch has few topics, and each is encoded once."""
+        keys = [item.topic.tobytes() for item in items]
+        distinct = {key: item.topic for key, item in zip(keys, items, strict=True)}
+        topics = Padded(
+            nn.utils.rnn.pad_sequence(list(map(torch.tensor, distinct.values())), True).to(
+                self.device
+            ),
+            torch.tensor(list(map(len, distinct.values())), device=self.device),
+        )
+        return self.topic(topics).max()[list(map(list(distinct).index, keys))]
+
 
 class BertTacam(Network):
     """§4.1.2. Sentence and topic are two segments; a dense layer reads the first token."""
+
+    # Larger batches fall out of a CPU's cache.
+    prediction_batch = 24
 
     def __init__(self, settings: ModelSettings, labels: int, tokenizer: Any, encoder: Any) -> None:
         super().__init__()

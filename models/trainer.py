@@ -24,7 +24,6 @@ log = logging.getLogger(__name__)
 
 # Items are sorted by length within pools of this many batches, so batches still vary by epoch.
 POOL_BATCHES = 50
-PREDICTION_BATCH = 128
 
 
 @dataclass(frozen=True)
@@ -70,13 +69,13 @@ def _cut(array: np.ndarray, size: int) -> list[np.ndarray]:
 
 
 @torch.inference_mode()
-def predict(
-    network: Network, items: Sequence[Any], *, batch_size: int = PREDICTION_BATCH
-) -> Tensor:
+def predict(network: Network, items: Sequence[Any]) -> Tensor:
     """(items, labels): logits, in float32 so that an item's do not depend on its batch."""
     network.eval()
     order = np.argsort([network.length(item) for item in items], kind="stable")
-    logits = [network([items[i] for i in batch]).cpu() for batch in _cut(order, batch_size)]
+    logits = [
+        network([items[i] for i in batch]).cpu() for batch in _cut(order, network.prediction_batch)
+    ]
     return torch.cat(logits)[order.argsort()]
 
 

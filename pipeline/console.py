@@ -1,5 +1,6 @@
 """How a command reports: progress and mistakes on standard error, with no traceback."""
 
+import io
 import logging
 import sys
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from kg.errors import InputError
 
 @contextmanager
 def reporting() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     for package in ("kg", "models", "pipeline"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -18,7 +18,6 @@ import pyarrow as pa
 import torch
 
 from kg import store
-from kg.errors import InputError, choices
 from models.classifier import Classifier
 from models.metrics import scores
 from models.vectors import Vectors
@@ -59,9 +58,10 @@ def run_experiment(
     experiment: Experiment, inputs: Mapping[str, Path], *, work: Path, scheduler: str | None = None
 ) -> Outcome:
     """`inputs` holds the output of each stage that the experiment reads, the corpus among them."""
+    topics = store.read_table(inputs["corpus"], "corpus")["target"].unique().to_pylist()
     folds = [
         [Run(topic, seed, work / f"{fold}-{seed}") for seed in experiment.seeds]
-        for fold, topic in enumerate(_test_topics(experiment, inputs["corpus"]))
+        for fold, topic in enumerate(experiment.folds(topics))
     ]
     runs = [run for fold in folds for run in fold]
     places = {stage: place.resolve() for stage, place in inputs.items()}
@@ -97,18 +97,6 @@ def save_models(
         )
         with store.new_folder(folder, origin) as draft:
             shutil.copytree(run.folder / "model", draft, dirs_exist_ok=True)
-
-
-def _test_topics(experiment: Experiment, corpus: Path) -> list[str | None]:
-    if not experiment.test_topics:
-        return [None]
-    topics = store.read_table(corpus, "corpus")["target"].unique().to_pylist()
-    if experiment.test_topics == "all":
-        return topics
-    for topic in experiment.test_topics:
-        if topic not in topics:
-            raise InputError(f"test_topics: the corpus has no {topic!r}; {choices(topic, topics)}")
-    return list(experiment.test_topics)
 
 
 def _train(experiment: Experiment, inputs: Mapping[str, Path], run: Run) -> None:

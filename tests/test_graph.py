@@ -126,6 +126,25 @@ def test_a_table_without_a_header_keeps_its_first_row_and_its_zeros(tmp_path):
     }
 
 
+@pytest.mark.parametrize("text", ["head,link,tail\na,b,c\n", "a,b,c\nsubject,type,object\nd,e,f\n"])
+def test_a_doubtful_header_is_neither_an_edge_nor_a_cause_of_lost_rows(tmp_path, text):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(InputError, match="line 1: cannot tell"):
+        graph_of(tmp_path, tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize("name", ["conceptnet.csv", "dbpedia.ttl"])
+@pytest.mark.parametrize("end", [b"\r", b"\r\n"])
+def test_other_line_ends(tmp_path, name, end):
+    (tmp_path / name).write_bytes((INPUTS / name).read_bytes().replace(b"\n", end))
+    assert len(edges_of(graph_of(tmp_path, tmp_path / name))) == 8
+
+
+def test_a_misspelt_relation_to_drop_is_named(tmp_path):
+    with pytest.raises(InputError, match="did you mean 'Antonym'"):
+        graph_of(tmp_path, INPUTS / "conceptnet.csv", drop_relations=["antonym"])
+
+
 def test_wordnet_as_a_graph(tmp_path):
     edges = edges_of(graph_of(tmp_path, DEMO / "wordnet"))
     assert ("tenant", "Synonym", "renter") in edges

@@ -16,6 +16,7 @@ from pipeline.stages import check
 def _workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "dvc.yaml", tmp_path)
+    (tmp_path / "pipeline").symlink_to(ROOT / "pipeline")
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -47,6 +48,9 @@ def test_switching_keeps_edited_params():
         ("experiments.ark.corpus", "sentences", "inputs.enrich: there is no 'debates'"),
         ("experiments.ark.model.encoder", "bert", "no other system"),
         ("experiments.ark.test_topics", ["zoos"], "TF-IDF"),
+        ("experiments.tacam-we.test_topics", ["zoo"], "did you mean 'zoos'"),
+        ("concepts.lemmatiser", "simplema", "not an installed spaCy model"),
+        ("experiments.tacam-bert.model.encoder", "no/such/folder", "is no folder"),
         ("experiments.ark.training.epochs", "many", "valid integer"),
     ],
 )

@@ -27,8 +27,11 @@ def read(path: Path) -> Iterator[pa.RecordBatch]:
     damage = Damage(path, "N-Triples (one whole triple a line, no prefixes)")
     with open_bytes(path) as stream:
         while block := stream.read(BLOCK_BYTES):
+            block += stream.readline(BLOCK_BYTES)
+            if b"\r" in block:
+                block = b"\n".join(block.splitlines())
             try:
-                text = pa.array([block + stream.readline(BLOCK_BYTES)]).cast(pa.string())
+                text = pa.array([block]).cast(pa.string())
             except pa.ArrowInvalid:
                 raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
             lines = pc.split_pattern(text, "\n").flatten()

@@ -11,9 +11,9 @@ from kg.formats.edges import SCHEMA, batched
 from kg.tables import read_sheet
 
 COLUMNS = (
-    ("head", "subject", "source", "start", "from", "h", "s"),
-    ("relation", "predicate", "rel", "property", "type", "r", "p"),
-    ("tail", "object", "target", "end", "to", "t", "o"),
+    ("head", "subject", "source", "from"),
+    ("relation", "predicate", "rel", "property", "type"),
+    ("tail", "object", "target", "to"),
 )
 
 
@@ -29,7 +29,7 @@ def _edges(path: Path) -> Iterator[tuple[str, str, str, float]]:
         head, relation, tail = ("_".join(cells[place].split()) for place in places)
         if not (head and relation and tail):
             raise InputError(
-                f"{path}, line {line}: a triple needs a head, a relation and a tail. Fill it in, "
+                f"{sheet.place} {line}: a triple needs a head, a relation and a tail. Fill it in, "
                 "or put the header 'head, relation, tail' under the file's title."
             )
         written = "" if weight_at is None else cells[weight_at].strip()
@@ -38,5 +38,5 @@ def _edges(path: Path) -> Iterator[tuple[str, str, str, float]]:
         except ValueError:
             weight = math.nan
         if not math.isfinite(weight):
-            raise InputError(f"{path}, line {line}: the weight {written!r} is not a number.")
+            raise InputError(f"{sheet.place} {line}: the weight {written!r} is not a number.")
         yield head, relation, tail, weight

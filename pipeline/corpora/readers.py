@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from kg.errors import InputError
 from kg.tables import column_name, read_sheet
+from pipeline.params.data import CorpusEntry
 
 LAST_TRAINING_ESSAY = 288
 UNIT_COLUMNS = {"pairs": ("source", "target"), "stance": ("sentence", "topic")}
@@ -28,6 +29,22 @@ class Row:
     split: str | None = None
 
 
+def read_rows(paths: Sequence[Path], format: str, entry: CorpusEntry) -> list[Row]:
+    match format:
+        case "debatepedia":
+            rows = list(read_debatepedia(paths))
+        case "ukp":
+            rows = list(read_ukp(paths))
+        case "essays":
+            rows = [row for path in paths for row in read_essays(path)]
+        case _:
+            columns = {str(ours): theirs for ours, theirs in entry.columns.items()}
+            rows = [row for path in paths for row in read_table(path, entry.task, columns)]
+    if not rows:
+        raise InputError(f"There are no {format} rows in {', '.join(map(str, paths))}.")
+    return rows
+
+
 def read_table(path: Path, task: str, columns: Mapping[str, str]) -> Iterator[Row]:
     """A user's table. `columns` gives its own names for ours."""
     ours = (*UNIT_COLUMNS[task], "id", "label", "split")
@@ -37,7 +54,7 @@ def read_table(path: Path, task: str, columns: Mapping[str, str]) -> Iterator[Ro
     places = [sheet.header.index(name) if name in sheet.header else None for name in names]
     for line, cells in sheet.rows:
         source, target, *rest = (None if at is None else cells[at] for at in places)
-        yield Row(f"{path}, line {line}", source or "", target or "", *rest)
+        yield Row(f"{sheet.place} {line}", source or "", target or "", *rest)
 
 
 def read_debatepedia(paths: Sequence[Path]) -> Iterator[Row]:

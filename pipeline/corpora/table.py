@@ -32,18 +32,7 @@ def pairs_table(rows: Sequence[Row], *, start: int = 1) -> pa.Table:
 
 def read_corpus(paths: Sequence[Path], format: str, entry: CorpusEntry) -> pa.Table:
     """The pairs with `label`, `split` and each unit's tokens."""
-    match format:
-        case "debatepedia":
-            rows = list(readers.read_debatepedia(paths))
-        case "ukp":
-            rows = list(readers.read_ukp(paths))
-        case "essays":
-            rows = [row for path in paths for row in readers.read_essays(path)]
-        case _:
-            columns = {str(ours): theirs for ours, theirs in entry.columns.items()}
-            rows = [row for path in paths for row in readers.read_table(path, entry.task, columns)]
-    if not rows:
-        raise InputError(f"There are no {format} rows in {', '.join(map(str, paths))}.")
+    rows = readers.read_rows(paths, format, entry)
     for row in rows:
         if not (row.source.strip() and row.target.strip()):
             needed = " and a ".join(readers.UNIT_COLUMNS[entry.task])

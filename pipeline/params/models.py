@@ -1,9 +1,11 @@
 """The entries of `params.yaml` that describe training."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
+from kg.errors import InputError, choices
 from kg.settings import Settings
 from models.settings import CompletionSettings, Knowledge, ModelSettings, TrainingSettings
 from pipeline.layout import NONE
@@ -39,6 +41,17 @@ class Experiment(Settings):
     seeds: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)] = (0,)
     # Cross-topic: for each of these, test on it and train on the others.
     test_topics: Literal["all"] | tuple[str, ...] = ()
+
+    def folds(self, topics: Sequence[str]) -> Sequence[str | None]:
+        """The test topics, among those of the corpus; None stands for the corpus's own split."""
+        if self.test_topics == "all":
+            return topics
+        for topic in self.test_topics:
+            if topic not in topics:
+                raise InputError(
+                    f"test_topics: the corpus has no {topic!r}; {choices(topic, topics)}"
+                )
+        return self.test_topics or [None]
 
     @model_validator(mode="after")
     def _names_what_it_reads(self) -> Self:

@@ -1,0 +1,52 @@
+"""Whether what the params name is there: a late stage would find out only hours on."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from kg.errors import InputError
+from pipeline.corpora.readers import read_rows
+from pipeline.params import PARAMS
+from pipeline.params.whole import Params
+from pipeline.sources import files_under
+
+
+def require_available(params: Params) -> None:
+    missing = [
+        f"{name} is handed out by its owners. Ask at {source.ask} and put it at {source.path}."
+        if source.ask
+        else f"{PARAMS}: sources.{name}.path: there is no file at {source.path}."
+        for name, source in params.sources.items()
+        if not (source.remote or (source.path.exists() and files_under(source.path)))
+    ]
+    if missing:
+        raise InputError("\n".join(missing))
+
+    sources, experiments = params.sources.values(), params.experiments.values()
+    for name in {params.concepts.lemmatiser, *(s.model for s in sources if s.format == "spacy")}:
+        if name and not (Path(name).is_dir() or (name.isidentifier() and find_spec(name))):
+            raise InputError(f"{PARAMS}: {name!r} is not an installed spaCy model or its folder.")
+    for experiment in experiments:
+        corpus = params.corpora[experiment.corpus]
+        if experiment.test_topics and not (source := params.sources[corpus.source]).remote:
+            rows = read_rows(files_under(source.path), source.format, corpus)
+            experiment.folds(list({row.target for row in rows}))
+    encoders = {e.model.encoder for e in experiments} | {
+        s.model for s in sources if s.format == "encoder"
+    }
+    for name in filter(None, encoders):
+        _require_encoder(name)
+
+
+def _require_encoder(name: str) -> None:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        if not (
+            Path(name).is_dir() or isinstance(try_to_load_from_cache(name, "config.json"), str)
+        ):
+            hf_hub_download(name, "config.json")
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{PARAMS}: the encoder {name!r} is no folder, and huggingface.co did not give it. "
+            f"Check its name and your connection. ({str(error).splitlines()[0]})"
+        ) from None
