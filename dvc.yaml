@@ -47,9 +47,9 @@ stages:
       deps: [
         "data/sources/${key}",
         # code
-        pipeline/stages/graph.py, kg/formats, kg/build.py, kg/errors.py, kg/files.py, kg/graph.py,
-        kg/settings.py, kg/spill.py, kg/store.py, kg/tables.py, kg/wordnet.py, pipeline/layout.py,
-        pipeline/params/__init__.py, pipeline/sources.py,
+        pipeline/stages/graph.py, kg/formats, kg/build.py, kg/dumps.py, kg/errors.py, kg/files.py,
+        kg/graph.py, kg/settings.py, kg/spill.py, kg/store.py, kg/tables.py, kg/wordnet.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/sources.py,
         ]
       outs:
         - data/graph/${key}: {cache: false}

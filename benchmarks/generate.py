@@ -17,7 +17,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import typer
 
-from kg.build import Dump, build_graph
+from kg.build import build_graph
+from kg.dumps import Dump
 from kg.settings import GraphSettings
 
 app = typer.Typer(help=__doc__)

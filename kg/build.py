@@ -1,32 +1,23 @@
-"""Building a graph folder from dumps. Memory holds the names; the edges wait on disk."""
+"""Building a graph folder from dumps, a block of edges at a time."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from tqdm import tqdm
 
 from kg import spill, store
-from kg.errors import InputError, choices
-from kg.formats import READERS
-from kg.formats.edges import REDIRECT
+from kg.dumps import EDGE, Dump, Read, read_dumps
+from kg.errors import InputError
 from kg.graph import RELATED_TO, Graph, Ids, key
-from kg.settings import GraphFormat, GraphSettings
+from kg.settings import GraphSettings
 from kg.spill import ArrayWriter, Buckets
 
 log = logging.getLogger(__name__)
 
-EDGE = np.dtype(
-    [("head", "i4"), ("relation", "i4"), ("tail", "i4"), ("weight", "f4"), ("source", "i4")]
-)
 LABELS = pa.dictionary(pa.int32(), pa.string())
 EDGES = pa.schema(
     {
@@ -39,46 +30,12 @@ EDGES = pa.schema(
 )
 
 
-@dataclass(frozen=True)
-class Dump:
-    """One file of a source. Each edge keeps the source's name."""
-
-    source: str
-    path: Path
-    format: GraphFormat
-    sha256: str
-
-
-@dataclass(frozen=True)
-class Read:
-    """Edges and redirects over numbers, which are places in `names`, `relations` and `sources`."""
-
-    edges: Buckets
-    redirects: np.ndarray
-    names: pa.Array
-    relations: list[str]
-    sources: list[str]
-
-
-class Numbering:
-    """Numbers names in the order in which they come."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = defaultdict(count().__next__)
-
-    def __call__(self, names: pa.Array) -> Ids:
-        encoded = names.dictionary_encode()
-        distinct = encoded.dictionary.to_numpy(zero_copy_only=False)
-        numbers = np.fromiter(map(self.numbers.__getitem__, distinct), np.int32, len(distinct))
-        return numbers[encoded.indices.to_numpy()]
-
-
 def build_graph(dumps: Sequence[Dump], folder: Path, settings: GraphSettings) -> Graph:
     """Join the dumps into one graph. Equal edges become one; self-loops and lone nodes go."""
     files = [{"source": d.source, "file": d.path.name, "sha256": d.sha256} for d in dumps]
     origin = store.stamp("graph", files=files, settings=settings)
     with store.new_folder(folder, origin) as draft:
-        read = _read(dumps, settings, draft)
+        read = read_dumps(dumps, settings, draft)
         meant = _follow(read.redirects, len(read.names))
         edges, counts, relations = _distinct(read, meant, draft)
         if not edges.count:
@@ -102,45 +59,6 @@ def build_graph(dumps: Sequence[Dump], folder: Path, settings: GraphSettings) ->
         _write_edges(steps, len(nodes), relations, read.sources, draft, origin)
     log.info("%s: %s nodes, %s edges", folder, f"{len(nodes):,}", f"{edges.count:,}")
     return Graph(folder)
-
-
-def _read(dumps: Sequence[Dump], settings: GraphSettings, scratch: Path) -> Read:
-    nodes, relations = Numbering(), Numbering()
-    sources = list(dict.fromkeys(dump.source for dump in dumps))
-    edges, redirects = Buckets(scratch, EDGE), [np.empty(0, EDGE)]
-    for dump in dumps:
-        found = 0
-        with tqdm(desc=dump.path.name, unit=" edges", unit_scale=True, disable=None) as progress:
-            for batch in _read_ahead(READERS[dump.format](dump.path)):
-                progress.update(len(batch))
-                found += len(batch)
-                block = np.empty(len(batch), EDGE)
-                block["head"], block["tail"] = nodes(batch["head"]), nodes(batch["tail"])
-                block["relation"] = relations(batch["relation"])
-                block["weight"] = batch["weight"].to_numpy()
-                block["source"] = sources.index(dump.source)
-                dropped = [relations.numbers.get(name, -1) for name in settings.drop_relations]
-                block = block.compress(~np.isin(block["relation"], dropped))
-                redirect = block["relation"] == relations.numbers.get(REDIRECT, -1)
-                redirects.append(block.compress(redirect))
-                edges.add(block.compress(~redirect))
-        if not found:
-            log.warning("%s has no %s edges.", dump.path, dump.format)
-    for name in set(settings.drop_relations) - relations.numbers.keys():
-        raise InputError(
-            f"There is no relation {name!r} to drop; {choices(name, relations.numbers)}"
-        )
-    names = pa.array(list(nodes.numbers), pa.large_string())
-    return Read(edges, np.concatenate(redirects), names, list(relations.numbers), sources)
-
-
-def _read_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Parse the next batch in a thread, mostly outside the GIL, while this one is numbered."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, batches, None)
-        while (batch := coming.result()) is not None:
-            coming = pool.submit(next, batches, None)
-            yield batch
 
 
 def _follow(redirects: np.ndarray, size: int) -> Ids:

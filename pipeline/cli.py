@@ -38,7 +38,8 @@ def graph(
     drop_relation: Annotated[list[str] | None, Option(help="Leave out; may be repeated.")] = None,
 ) -> None:
     """Build a graph folder from ConceptNet, N-Triples, triple tables or WordNet."""
-    from kg.build import Dump, build_graph
+    from kg.build import build_graph
+    from kg.dumps import Dump
     from kg.formats import format_of
     from kg.settings import GraphSettings
     from pipeline.sources import part_of

@@ -13,7 +13,8 @@ from imports import PACKAGES, ROOT
 from ruamel.yaml import YAML
 
 from kg import store
-from kg.build import Dump, build_graph
+from kg.build import build_graph
+from kg.dumps import Dump
 from kg.formats import format_of
 from kg.settings import GraphSettings
 from models.vector_formats import store_vectors

@@ -2,7 +2,8 @@
 
 from typing import cast
 
-from kg.build import Dump, build_graph
+from kg.build import build_graph
+from kg.dumps import Dump
 from kg.settings import GraphFormat, GraphSettings
 from pipeline import layout
 from pipeline.params import section
