@@ -4,8 +4,8 @@ Nodes are numbered by falling number of edges, then by name. So a node's neighbo
 id are its busier ones, and a hub has few of those: the kernels rely on it.
 """
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -47,8 +47,8 @@ class Graph:
     def __len__(self) -> int:
         return len(self.name_ranks)
 
-    def __reduce__(self) -> tuple[type["Graph"], tuple[Path]]:
-        return Graph, (self.folder,)
+    def __reduce__(self) -> tuple[Callable[..., "Graph"], tuple[Path, int]]:
+        return _reopened, (self.folder, (self.folder / store.STAMP_FILE).stat().st_mtime_ns)
 
     @cached_property
     def names(self) -> pa.StringArray:
@@ -84,3 +84,9 @@ class Graph:
 
     def _table(self, name: str) -> pa.Table:
         return pq.ParquetFile(self.folder / f"{name}.parquet").read()
+
+
+@lru_cache(maxsize=2)
+def _reopened(folder: Path, _written: int) -> Graph:
+    """A worker reads a graph's names once, not for each task, until the graph is rebuilt."""
+    return Graph(folder)

@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any
 
 import simplemma
-import spacy
 
 from kg.errors import InputError
 from kg.settings import ConceptSettings
@@ -57,6 +56,9 @@ def _lemma(word: str) -> str:
 
 @cache
 def _language(lemmatiser: str) -> Any:
+    # Seconds to import, and not needed by a process that only hands work to a cluster.
+    import spacy
+
     if lemmatiser == "simplemma":
         return spacy.blank("en")
     try:
