@@ -48,7 +48,7 @@ def build_graph(dumps: Sequence[Dump], folder: Path, settings: GraphSettings) ->
         numbers = {name: number for number, name in enumerate(relations)}
         relation_ids = np.array([numbers.get(name, -1) for name in read.relations], np.int32)
         tables = {
-            "nodes": {"id": ids[nodes], "name": read.names.take(nodes).cast(pa.string())},
+            "nodes": {"id": ids[nodes], "name": read.names.take(nodes)},
             "relations": {"id": np.arange(len(relations)), "name": relations},
             "keys": _keys(read.names, ids[meant]),
         }

@@ -32,7 +32,7 @@ class Buckets:
         """Each bucket that is not empty, in order of number. Its disk space is freed as it goes."""
         with self._folder as folder:
             for file in sorted(Path(folder).iterdir()):
-                records = np.frombuffer(bytearray(file.read_bytes()), self._dtype)
+                records = np.fromfile(file, self._dtype)
                 file.unlink()
                 yield records
 

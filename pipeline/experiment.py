@@ -8,7 +8,7 @@ import shutil
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -40,7 +40,7 @@ class Run:
     seed: int
     folder: Path
 
-    @property
+    @cached_property
     def record(self) -> dict[str, Any]:
         return json.loads((self.folder / "run.json").read_bytes())
 
@@ -103,10 +103,8 @@ def _train(experiment: Experiment, inputs: Mapping[str, Path], run: Run) -> None
     with _TRAINING:
         if run.folder.exists():
             return
-        splits, checkpoint = (
-            load_splits(experiment, inputs, run.topic),
-            run.folder.with_suffix(".ckpt"),
-        )
+        splits = load_splits(experiment, inputs, run.topic)
+        checkpoint = run.folder.with_suffix(".ckpt")
         torch.manual_seed(run.seed)
         model = Classifier(splits.card, Vectors(inputs["vectors"]) if "vectors" in inputs else None)
         sets = splits.sets
