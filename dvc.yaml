@@ -1,16 +1,22 @@
 # Each stage is one module of pipeline/stages and one section of params.yaml.
 # DVC does not follow imports, so a stage lists its code; tests/test_layout.py keeps the lists true.
+vars:
+  # Sections that params.yaml may leave out.
+  - features: {}
+    transfer: {}
+
 stages:
-  # Refuses bad params first. Its outputs are constants, so it causes no reruns.
+  # Refuses bad params first. A change of params leaves its outputs as they are: it reruns nothing.
   check:
     cmd: python -m pipeline.stages check
     params: [params.yaml: null]
     deps: [
       # code
-      pipeline/stages/check.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
-      kg/tables.py, models/settings.py, pipeline/corpora/readers.py, pipeline/layout.py,
-      pipeline/params/__init__.py, pipeline/params/available.py, pipeline/params/data.py,
-      pipeline/params/models.py, pipeline/params/whole.py, pipeline/sources.py,
+      pipeline/stages/check.py, kg/errors.py, kg/files.py, kg/own.py, kg/packages.py,
+      kg/settings.py, kg/store.py, kg/tables.py, models/settings.py, pipeline/corpora/readers.py,
+      pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/available.py,
+      pipeline/params/data.py, pipeline/params/models.py, pipeline/params/whole.py,
+      pipeline/sources.py,
       ]
     outs:
       - data/checked
@@ -21,6 +27,9 @@ stages:
       - data/lexical/none
       - data/topics/none
       - data/runs/none
+      # A digest of each ranker's and system's own code; and links to that code, which rerun check.
+      - data/code
+      - data/watched: {cache: false}
 
   # Writes a record of a source's files and checksums; downloads wait in data/downloads.
   fetch:
@@ -78,12 +87,46 @@ stages:
         "data/sources/corpus/${item.source}.json",
         # code
         pipeline/stages/corpus.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
-        kg/tables.py, kg/text.py, pipeline/corpora/labels.py, pipeline/corpora/readers.py,
-        pipeline/corpora/table.py, pipeline/layout.py, pipeline/params/__init__.py,
-        pipeline/params/data.py, pipeline/sources.py,
+        kg/tables.py, kg/text.py, models/settings.py, pipeline/corpora/labels.py,
+        pipeline/corpora/readers.py, pipeline/corpora/table.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/sources.py,
         ]
       outs:
         - data/corpus/${key}
+
+  # Train on one corpus, test on another.
+  transfer:
+    foreach: ${transfer}
+    do:
+      cmd: python -m pipeline.stages transfer ${key}
+      params: ["transfer.${key}"]
+      deps: [
+        "data/corpus/${item.train}", "data/corpus/${item.test}",
+        # code
+        pipeline/stages/transfer.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
+        kg/tables.py, kg/text.py, models/settings.py, pipeline/corpora/labels.py,
+        pipeline/corpora/readers.py, pipeline/corpora/table.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py,
+        ]
+      outs:
+        - data/corpus/${key}
+
+  # Frozen features of ELMo or an encoder for a corpus's units, beside word vectors for its paths.
+  features:
+    foreach: ${features}
+    do:
+      cmd: python -m pipeline.stages features ${key}
+      deps: [
+        "data/sources/vectors/${item.source}.json", "data/corpus/${item.corpus}",
+        "data/vectors/${item.vectors}",
+        # code
+        pipeline/stages/features.py, kg/errors.py, kg/settings.py, kg/store.py, models/elmo.py,
+        models/encoders.py, models/features.py, models/network.py, models/settings.py,
+        models/trainer.py, models/vectors.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/sources.py,
+        ]
+      outs:
+        - data/vectors/${key}
 
   # TACAM §4.2: entity vectors.
   transe:
@@ -94,8 +137,9 @@ stages:
       deps: [
         "data/graph/${key}",
         # code
-        pipeline/stages/transe.py, kg/errors.py, kg/graph.py, kg/settings.py, kg/store.py,
-        kg/transe.py, pipeline/layout.py, pipeline/params/__init__.py, pipeline/resume.py,
+        pipeline/stages/transe.py, kg/errors.py, kg/graph.py, kg/packages.py, kg/settings.py,
+        kg/store.py, kg/transe.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/resume.py,
         ]
       outs:
         - data/transe/${key}
@@ -127,10 +171,10 @@ stages:
       deps: [
         "data/corpus/${item.corpus}", "data/graph/${item.graph}",
         # code
-        pipeline/stages/concepts.py, kg/errors.py, kg/graph.py, kg/linking.py, kg/settings.py,
-        kg/store.py, kg/text.py, pipeline/cluster.py, pipeline/knowledge.py, pipeline/layout.py,
-        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/resume.py,
-        pipeline/shards.py,
+        pipeline/stages/concepts.py, kg/errors.py, kg/graph.py, kg/linking.py, kg/packages.py,
+        kg/settings.py, kg/store.py, kg/text.py, pipeline/cluster.py, pipeline/knowledge.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/resume.py, pipeline/shards.py,
         ]
       outs:
         - data/concepts/${key}
@@ -143,7 +187,7 @@ stages:
       deps: [
         "data/concepts/${key}", "data/graph/${item.graph}",
         # code
-        pipeline/stages/subgraphs.py, kg/errors.py, kg/graph.py, kg/paths/balls.py,
+        pipeline/stages/subgraphs.py, kg/errors.py, kg/graph.py, kg/packages.py, kg/paths/balls.py,
         kg/paths/subgraphs.py, kg/settings.py, kg/store.py, pipeline/cluster.py,
         pipeline/knowledge.py, pipeline/layout.py, pipeline/params/__init__.py,
         pipeline/params/data.py, pipeline/resume.py, pipeline/shards.py,
@@ -156,15 +200,16 @@ stages:
     foreach: ${knowledge}
     do:
       cmd: python -m pipeline.stages paths ${key}
-      params: [paths]
+      params: [paths, "knowledge.${key}"]
       deps: [
-        "data/subgraphs/${key}", "data/graph/${item.graph}",
+        "data/subgraphs/${key}", "data/graph/${item.graph}", "data/code/paths/${key}",
         # code
-        pipeline/stages/paths.py, kg/errors.py, kg/graph.py, kg/paths/balls.py,
-        kg/paths/centrality.py, kg/paths/schema.py, kg/paths/selection.py, kg/paths/subgraphs.py,
-        kg/paths/walks.py, kg/settings.py, kg/store.py, pipeline/cluster.py, pipeline/knowledge.py,
-        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
-        pipeline/resume.py, pipeline/shards.py,
+        pipeline/stages/paths.py, kg/errors.py, kg/graph.py, kg/own.py, kg/packages.py,
+        kg/paths/balls.py, kg/paths/centrality.py, kg/paths/rankers.py, kg/paths/schema.py,
+        kg/paths/selection.py, kg/paths/subgraph.py, kg/paths/subgraphs.py, kg/paths/walks.py,
+        kg/settings.py, kg/store.py, pipeline/cluster.py, pipeline/knowledge.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/resume.py,
+        pipeline/shards.py,
         ]
       outs:
         - data/paths/${key}
@@ -178,12 +223,12 @@ stages:
       deps: [
         "data/graph/${item.graph}", "data/vectors/${item.vectors}", data/sources/lexicon,
         # code
-        pipeline/stages/completion.py, kg/errors.py, kg/graph.py, kg/lexicon.py, kg/settings.py,
-        kg/store.py, kg/wordnet.py, models/completion.py, models/completion_training.py,
-        models/examples.py, models/layers.py, models/metrics.py, models/network.py,
-        models/settings.py, models/trainer.py, models/vectors.py, pipeline/layout.py,
-        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/params/models.py,
-        pipeline/resume.py, pipeline/sources.py,
+        pipeline/stages/completion.py, kg/errors.py, kg/graph.py, kg/lexicon.py, kg/packages.py,
+        kg/settings.py, kg/store.py, kg/wordnet.py, models/completion.py,
+        models/completion_training.py, models/examples.py, models/layers.py, models/metrics.py,
+        models/network.py, models/settings.py, models/trainer.py, models/vectors.py,
+        models/words.py, pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
         ]
       outs:
         - data/completion/${key}
@@ -202,8 +247,8 @@ stages:
         pipeline/stages/enrich.py, kg/enrich.py, kg/errors.py, kg/graph.py, kg/lexicon.py,
         kg/paths/schema.py, kg/settings.py, kg/store.py, kg/wordnet.py, models/completion.py,
         models/examples.py, models/layers.py, models/network.py, models/settings.py,
-        models/trainer.py, models/vectors.py, pipeline/layout.py, pipeline/params/__init__.py,
-        pipeline/params/data.py, pipeline/sources.py,
+        models/trainer.py, models/vectors.py, models/words.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/sources.py,
         ]
       outs:
         - data/enrich/${key}
@@ -234,30 +279,37 @@ stages:
         "data/corpus/${item.corpus}", "data/vectors/${item.inputs.vectors}",
         "data/paths/${item.inputs.paths}", "data/enrich/${item.inputs.enrich}",
         "data/lexical/${item.inputs.lexical}", "data/topics/${item.inputs.topics}",
+        "data/code/train/${item.model.system}",
         # code
-        pipeline/stages/train.py, kg/errors.py, kg/settings.py, kg/store.py, models/ark.py,
-        models/classifier.py, models/encoders.py, models/examples.py, models/layers.py,
-        models/metrics.py, models/network.py, models/settings.py, models/tacam.py,
-        models/trainer.py, models/vectors.py, pipeline/cluster.py, pipeline/examples.py,
-        pipeline/experiment.py, pipeline/layout.py, pipeline/params/__init__.py,
-        pipeline/params/data.py, pipeline/params/models.py, pipeline/resume.py,
+        pipeline/stages/train.py, kg/errors.py, kg/own.py, kg/packages.py, kg/settings.py,
+        kg/store.py, models/ark.py, models/baselines.py, models/classifier.py, models/elmo.py,
+        models/encoders.py, models/examples.py, models/features.py, models/inference.py,
+        models/layers.py, models/metrics.py, models/network.py, models/settings.py, models/tacam.py,
+        models/trainer.py, models/vectors.py, models/words.py, pipeline/cluster.py,
+        pipeline/examples.py, pipeline/experiment.py, pipeline/folds.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/params/models.py,
+        pipeline/resume.py,
         ]
       outs:
         - data/train/${key}
         - data/runs/train/${key}
 
-  # For `dvc metrics` and `dvc plots`.
+  # For `dvc metrics` and `dvc plots`, and the page data/report/index.html.
   report:
     cmd: python -m pipeline.stages report
-    params: [experiments, completion, transe]
+    params: [experiments, completion, transe, topics]
     deps: [
-      data/runs,
+      data/runs, data/topics, pipeline/templates/base.html, pipeline/templates/report.html,
       # code
-      pipeline/stages/report.py, kg/errors.py, kg/store.py, pipeline/layout.py,
-      pipeline/params/__init__.py,
+      pipeline/stages/report.py, kg/errors.py, kg/settings.py, kg/store.py, models/bootstrap.py,
+      models/examples.py, models/settings.py, pipeline/layout.py, pipeline/params/__init__.py,
+      pipeline/params/data.py, pipeline/params/models.py, pipeline/render.py,
+      pipeline/report/page.py, pipeline/report/published.py, pipeline/report/results.py,
+      pipeline/report/tables.py, pipeline/sheets.py,
       ]
     outs:
       - reports: {cache: false}
+      - data/report: {cache: false}
 
 metrics:
   - reports/metrics.json

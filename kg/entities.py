@@ -3,11 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, Protocol
+
+import numpy as np
+import pyarrow as pa
 
 from kg.graph import Graph, key
 
 WORD = re.compile(r"\w+(?:['\u2019.]\w+)*")
+SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(["topic", "text", "rule", "entity"], pa.string()),
+        **dict.fromkeys(["vector", "shuffled"], pa.list_(pa.float32())),
+    }
+)
 
 
 class WordSpace(Protocol):
@@ -54,3 +64,20 @@ def map_topics(topics: Sequence[str], graph: Graph, space: WordSpace) -> list[li
         [Match(topic, "name", nodes[name])] if name in nodes else list(map(match, found))
         for topic, name, found in zip(topics, names, words, strict=True)
     ]
+
+
+def topic_table(topics: Sequence[str], graph: Graph, transe: Path, space: WordSpace) -> pa.Table:
+    """A row for each match, with its entity's vector; `shuffled` is that of a random other one."""
+    entities = np.load(transe / "entities.npy", mmap_mode="r")
+    rows = []
+    for topic, matches in zip(topics, map_topics(topics, graph, space), strict=True):
+        for match in matches:
+            rows.append({"topic": topic, "text": match.text, "rule": match.rule})
+            if (node := match.node) is not None:
+                other = node + np.random.default_rng(node).integers(1, len(entities))
+                rows[-1] |= {
+                    "entity": graph.names[node].as_py(),
+                    "vector": entities[node].tolist(),
+                    "shuffled": entities[other % len(entities)].tolist(),
+                }
+    return pa.Table.from_pylist(rows, SCHEMA)

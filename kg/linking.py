@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import pyarrow as pa
 
@@ -12,23 +13,32 @@ from kg.text import Word, phrases
 UNITS = ("source", "target")
 
 
-def link(texts: Sequence[str], graph: Graph, settings: ConceptSettings) -> list[Counter[int]]:
-    """Each text's concepts in order of appearance, with how often each occurs."""
+@dataclass(frozen=True)
+class Linked:
+    """A text's concepts in order of appearance, and its content words that are part of none."""
+
+    concepts: Counter[int]
+    unmatched: list[str]
+
+
+def link(texts: Sequence[str], graph: Graph, settings: ConceptSettings) -> list[Linked]:
     distinct = list(dict.fromkeys(texts))
     mentions = [
         [keys for run in runs for keys in _mentions(run, settings.max_words)]
         for runs in phrases(distinct, settings)
     ]
     nodes = graph.find({key for found in mentions for keys in found for key in keys})
-    concepts = {
-        text: Counter(
-            nodes[lemmas] if lemmas in nodes else nodes[surface]
-            for lemmas, surface in found
-            if lemmas in nodes or surface in nodes
+
+    def linked(found: list[tuple[str, str]]) -> Linked:
+        known = [keys for keys in found if keys[0] in nodes or keys[1] in nodes]
+        covered = {word for _, surface in known for word in surface.split("_")}
+        return Linked(
+            Counter(nodes[lemmas if lemmas in nodes else surface] for lemmas, surface in known),
+            [word for _, word in found if word.isalpha() and word not in covered],
         )
-        for text, found in zip(distinct, mentions, strict=True)
-    }
-    return [concepts[text] for text in texts]
+
+    results = dict(zip(distinct, map(linked, mentions), strict=True))
+    return [results[text] for text in texts]
 
 
 def _mentions(run: list[Word], max_words: int) -> Iterator[tuple[str, str]]:
@@ -49,9 +59,13 @@ def add_concepts(pairs: pa.Table, graph: Graph, settings: ConceptSettings) -> pa
     """The pairs' `id`, `source` and `target`, with each unit's concepts: names, ids and counts."""
     table = pairs.select(["id", *UNITS])
     linked = link([text for unit in UNITS for text in pairs[unit].to_pylist()], graph, settings)
-    for unit, concepts in zip(UNITS, (linked[: len(pairs)], linked[len(pairs) :]), strict=True):
-        ids = pa.array([list(found) for found in concepts], pa.list_(pa.int32()))
-        counts = pa.array([list(found.values()) for found in concepts], pa.list_(pa.int32()))
+    halves = linked[: len(pairs)], linked[len(pairs) :]
+    for unit, half in zip(UNITS, halves, strict=True):
+        ids = pa.array([list(found.concepts) for found in half], pa.list_(pa.int32()))
+        counts = pa.array([list(found.concepts.values()) for found in half], pa.list_(pa.int32()))
         table = table.append_column(f"{unit}_concepts", graph.named(ids))
         table = table.append_column(f"{unit}_ids", ids).append_column(f"{unit}_counts", counts)
-    return table
+    unmatched = [
+        list(dict.fromkeys(s.unmatched + t.unmatched)) for s, t in zip(*halves, strict=True)
+    ]
+    return table.append_column("unmatched", pa.array(unmatched, pa.list_(pa.string())))

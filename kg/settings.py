@@ -1,8 +1,21 @@
 """The numbers of the method, with their defaults. Light to import."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+)
+
+# How a user's own ranker or model is named: `module:object`.
+OWN = r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*:[A-Za-z_]\w*"
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 GraphFormat = Literal["conceptnet", "ntriples", "triples", "wordnet"]
@@ -17,6 +30,15 @@ STOP_WORDS = """
     of to in on at by for with from into onto about upon
     's 're 've 'll 'd 'm n't ’s ’re ’ve ’ll ’d ’m n’t
 """  # noqa: RUF001
+
+
+def built_in_or_own(*names: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names and not re.fullmatch(OWN, name):
+            raise ValueError(f"give {' or '.join(map(repr, names))}, or your own as module:object")
+        return name
+
+    return AfterValidator(check)
 
 
 class Settings(BaseModel):
@@ -34,7 +56,7 @@ class ConceptSettings(Settings):
 
 
 class PathSettings(Settings):
-    ranker: Literal["closeness", "random"] = "closeness"
+    ranker: Annotated[str, built_in_or_own("closeness", "random")] = "closeness"
     damping: Share = 0.85
     top_concepts: PositiveInt = 5
     max_hops: Annotated[int, Field(ge=1, le=8)] = 4
@@ -53,7 +75,10 @@ class TransESettings(Settings):
     epochs: PositiveInt = 20
     batch_size: PositiveInt = 8192
     negatives: PositiveInt = 64
-    learning_rate: PositiveFloat = 0.15
+    learning_rate: PositiveFloat = 0.3
+    decay: NonNegativeFloat = 0
+    margin: NonNegativeFloat = 0
     norm: Literal[1, 2] = 2
+    squared: bool = False
     held_out: NonNegativeInt = 1000
     seed: NonNegativeInt = 0

@@ -54,6 +54,33 @@ def read_stamp(path: Path, *kinds: str) -> Stamp:
     return found
 
 
+def is_ours(path: Path, kind: str) -> bool:
+    try:
+        return bool(read_stamp(path, kind))
+    except InputError:
+        return False
+
+
+def require_replaceable(path: Path, kind: str) -> None:
+    """Only nothing, an empty folder, or our own output of the same kind is ever replaced."""
+    empty = not path.exists() or (path.is_dir() and not any(path.iterdir()))
+    if not (empty or is_ours(path, kind)):
+        raise InputError(f"{path} exists and is not argkg's {kind} output. Choose another place.")
+
+
+def require_other(output: Path, given: Path) -> None:
+    if output.exists() and given.exists() and output.samefile(given):
+        raise InputError(f"{output} is the input. Choose another name.")
+
+
+def stamps_within(origin: Any, kind: str) -> Iterator[Stamp]:
+    """The stamps of a kind at any depth of a stamp's `made_from`, the shallowest first."""
+    level = [origin]
+    while level := [child for part in level if isinstance(part, dict) for child in part.values()]:
+        stamps = (part for part in level if isinstance(part, dict) and "made_from" in part)
+        yield from (Stamp(**part) for part in stamps if part.get("kind") == kind)
+
+
 def stamped(schema: pa.Schema, origin: Stamp) -> pa.Schema:
     return schema.with_metadata({STAMP_KEY: origin.model_dump_json()})
 
@@ -74,13 +101,7 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def new_folder(path: Path, origin: Stamp) -> Iterator[Path]:
     """An empty draft of a stamped folder. Only a folder of the same kind is ever replaced."""
-    if path.is_file() or (path.is_dir() and any(path.iterdir())):
-        try:
-            read_stamp(path, origin.kind)
-        except InputError:
-            raise InputError(
-                f"{path} exists and is not argkg's {origin.kind} output. Choose another place."
-            ) from None
+    require_replaceable(path, origin.kind)
     with replacing(path) as draft:
         draft.mkdir()
         yield draft
@@ -100,14 +121,19 @@ def write_table(
         pq.write_table(table, draft, group_rows, compression="zstd")
 
 
-def read_table(path: Path, *kinds: str) -> pa.Table:
+def read_table(path: Path, *kinds: str, columns: list[str] | None = None) -> pa.Table:
     read_stamp(path, *kinds)
-    return pq.ParquetFile(path).read()
+    return pq.ParquetFile(path).read(columns)
 
 
 def write_json(value: Any, path: Path) -> None:
     with replacing(path) as draft:
         draft.write_bytes(to_json(value, indent=2) + b"\n")
+
+
+def digest(value: Any) -> str:
+    """A short name for anything that can be written as JSON."""
+    return hashlib.sha256(to_json(value)).hexdigest()[:16]
 
 
 def sha256(*files: Path) -> str:

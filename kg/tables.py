@@ -19,6 +19,7 @@ from kg.files import encoding_of, open_text, plain_suffix
 DELIMITERS = "\t,;|"
 HEADER_SEARCH = 30
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", *WORKBOOKS)
 QUOTED_FIELD = re.compile(r'"(?:[^"]|"")*"')
 
 Row = tuple[int, list[str]]
@@ -26,12 +27,24 @@ Row = tuple[int, list[str]]
 
 @dataclass(frozen=True)
 class Sheet:
-    """`header` is in `column_name` form; each row has its line number and as many cells."""
+    """`header` is `names` in `column_name` form; each row has its line and as many cells."""
 
+    names: list[str]
     header: list[str]
     rows: Iterator[Row]
     # What to put before a row's number in a message.
     place: str
+
+
+class Typed(str):
+    """The text of a cell that a file holds as a number, a list or the like."""
+
+    value: Any
+
+
+def original(cell: Any) -> Any:
+    """A cell as its file held it."""
+    return cell.value if isinstance(cell, Typed) else cell
 
 
 def column_name(cell: str) -> str:
@@ -75,17 +88,18 @@ def read_sheet(
     if headerless:
         _refuse_doubtful_header(path, top[:1] if start is None else top[:start], required, start)
     if start is not None:
-        header, top = [column_name(cell) for cell in top[start][1]], top[start + 1 :]
+        names, top = top[start][1], top[start + 1 :]
     elif headerless:
-        header = list(headerless)
+        names = list(headerless)
     else:
         wanted = " and ".join(repr(next(iter(options))) for options in required)
         seen = ", ".join(max(top, key=lambda row: len(row[1]))[1])[:200]
         raise InputError(f"{path} needs a header with the columns {wanted}; it has: {seen}")
+    header = list(map(column_name, names))
     if twice := next((name for name in header if name and header.count(name) > 1), None):
         raise InputError(f"{path} has two columns named {twice!r}. Rename one.")
     place = f"{path}, {'record' if suffix in ('.json', '.parquet') else 'line'}"
-    return Sheet(header, _fitted(path, chain(top, rows), header), place)
+    return Sheet(names, header, _fitted(path, chain(top, rows), header), place)
 
 
 def _refuse_doubtful_header(
@@ -164,11 +178,12 @@ def _one_row_a_line(path: Path, encoding: str, width: int) -> bool:
 
 
 def _cell(value: Any) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
+    if isinstance(value, str):
+        return value
+    whole = isinstance(value, float) and value.is_integer()
+    cell = Typed("" if value is None else int(value) if whole else value)
+    cell.value = value
+    return cell
 
 
 def _record_rows(records: list[tuple[int, dict[str, Any]]]) -> Iterator[Row]:

@@ -1,16 +1,21 @@
 """Text into words and lemmas."""
 
+import logging
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import pyarrow as pa
 import simplemma
 
 from kg.errors import InputError
 from kg.settings import ConceptSettings
 
+log = logging.getLogger(__name__)
+
+ENGLISH_SHARE = 0.6
 # spaCy's vocabulary grows as it reads, so threads take turns.
 _SPACY = threading.Lock()
 HYPHENS = str.maketrans(dict.fromkeys("-\u2010\u2011", " "))
@@ -29,6 +34,23 @@ def tokenise(texts: Iterable[str]) -> list[list[str]]:
     """The tokens that the models read, punctuation included."""
     tokenizer = _language("simplemma").tokenizer
     return [[token.text for token in tokenizer(" ".join(text.split()))] for text in texts]
+
+
+def token_columns(pairs: pa.Table) -> dict[str, pa.Array]:
+    return {
+        f"{unit}_tokens": pa.array(tokenise(pairs[unit].to_pylist()), pa.list_(pa.string()))
+        for unit in ("source", "target")
+    }
+
+
+def point_out_other_languages(texts: Sequence[str], name: object) -> None:
+    sample = " ".join(text[:300] for text in texts[:: 1 + len(texts) // 200])
+    if sample and (share := simplemma.in_target_language(sample, "en")) < ENGLISH_SHARE:
+        log.warning(
+            "Only %.0f%% of the words in %s are English, the one language that argkg reads.",
+            100 * share,
+            name,
+        )
 
 
 def phrases(texts: Iterable[str], settings: ConceptSettings) -> Iterator[list[list[Word]]]:

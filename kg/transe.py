@@ -34,6 +34,8 @@ logging.getLogger("torch_max_mem").setLevel(logging.ERROR)
 
 # The triples of a chunk share their negatives, so that scoring them is one matrix product.
 CHUNK = 256
+# The length of a vector before training.
+START = 0.45
 HELD_OUT_SHARE = 0.05
 SCAN_ROWS = 1 << 22
 EVALUATED_SCORES = 1 << 26
@@ -53,7 +55,7 @@ class Rows(Representation):
     def __init__(self, count: int, dim: int, generator: torch.Generator) -> None:
         super().__init__(max_id=count, shape=(dim,), unique=False)
         self.register_buffer(
-            "weight", torch.empty(count, dim).normal_(0, dim**-0.5, generator=generator)
+            "weight", torch.empty(count, dim).normal_(0, START * dim**-0.5, generator=generator)
         )
         self.register_buffer("squares", torch.zeros(count))
 
@@ -68,15 +70,16 @@ class Rows(Representation):
 
 
 class Translation(TransEInteraction):
-    """TransE's score; many triples against shared candidates go without a (.., n, k, d) tensor."""
+    """TransE's score. Many triples against shared tails go without a (.., n, k, d) tensor."""
 
     def forward(self, h: Tensor, r: Tensor, t: Tensor) -> Tensor:
-        if t.ndim >= 3 and t.shape[-3] == 1 and h.shape[-2] == r.shape[-2] == 1:
-            return -torch.cdist((h + r).squeeze(-2), t.squeeze(-3), p=self.p)
-        if h.ndim >= 3 and h.shape[-3] == 1 and t.shape[-2] == r.shape[-2] == 1:
-            return -torch.cdist((t - r).squeeze(-2), h.squeeze(-3), p=self.p)
-        scores: Tensor = super().forward(h, r, t)
-        return scores
+        if not (t.ndim >= 3 and t.shape[-3] == 1 and h.shape[-2] == r.shape[-2] == 1):
+            return super().forward(h, r, t)
+        moved, tails = (h + r).squeeze(-2), t.squeeze(-3)
+        if self.p == 1 or not self.power_norm:
+            return -torch.cdist(moved, tails, p=self.p)
+        squares = moved.square().sum(-1, keepdim=True) + tails.square().sum(-1).unsqueeze(-2)
+        return 2 * (moved @ tails.mT) - squares
 
 
 @dataclass(frozen=True)
@@ -88,10 +91,10 @@ class Epoch:
 def new_model(entities: int, relations: int, settings: TransESettings) -> ERModel:
     generator = torch.Generator().manual_seed(settings.seed)
     model: ERModel = ERModel(
-        triples_factory=KGInfo(entities, relations, create_inverse_triples=False),
-        interaction=Translation(p=settings.norm),
+        triples_factory=KGInfo(entities, relations, create_inverse_triples=True),
+        interaction=Translation(p=settings.norm, power_norm=settings.squared),
         entity_representations=Rows(entities, settings.dim, generator),
-        relation_representations=Rows(relations, settings.dim, generator),
+        relation_representations=Rows(2 * relations, settings.dim, generator),
         loss=CrossEntropyLoss(),
         random_seed=settings.seed,
     )
@@ -130,11 +133,12 @@ def train_epoch(
 ) -> float:
     """One pass over the triples that are not held out; returns the mean loss."""
     rng = np.random.default_rng([settings.seed, epoch])
-    total = 0.0
-    for places in _shuffled(len(triples), settings.batch_size, rng):
+    total, steps = 0.0, math.ceil(len(triples) / settings.batch_size)
+    for step, places in enumerate(_shuffled(len(triples), settings.batch_size, rng)):
+        rate = settings.learning_rate * (1 - (epoch + step / steps) / settings.epochs)
         batch = triples[places[~np.isin(places, held, assume_unique=True)]]
         if len(batch):
-            total += _step(model, batch, settings, rng) * len(batch)
+            total += _step(model, batch, settings, rate, rng) * len(batch)
     return total / (len(triples) - len(held))
 
 
@@ -149,7 +153,10 @@ def _shuffled(count: int, size: int, rng: np.random.Generator) -> Iterator[np.nd
         yield rng.permutation((offset + np.arange(min(size, count - start)) * stride) % count)
 
 
-def _step(model: ERModel, batch: Ids, settings: TransESettings, rng: np.random.Generator) -> float:
+def _step(
+    model: ERModel, batch: Ids, settings: TransESettings, rate: float, rng: np.random.Generator
+) -> float:
+    """Each triple ranks its tail by its relation, and its head by that relation's inverse."""
     entities, relations = tables(model)
     chunks = math.ceil(len(batch) / CHUNK)
     # The last chunk is filled up with the batch's first triples.
@@ -157,19 +164,19 @@ def _step(model: ERModel, batch: Ids, settings: TransESettings, rng: np.random.G
     drawn = rng.integers(entities.max_id, size=2 * chunks * settings.negatives)
     device = entities.weight.device
     entity_ids = torch.from_numpy(np.concatenate([filled[:, 0], filled[:, 2], drawn])).to(device)
-    relation_ids = torch.from_numpy(filled[:, 1]).long().to(device)
+    # PyKEEN numbers a relation 2i, and its inverse 2i + 1.
+    relation_ids = torch.from_numpy((2 * filled[:, 1] + [[0], [1]]).ravel()).to(device)
 
     rows = entities.weight.index_select(0, entity_ids).requires_grad_()
     relation_rows = relations.weight.index_select(0, relation_ids).requires_grad_()
-    heads, tails, others = rows.split([len(filled), len(filled), len(drawn)])
-    h, r, t = (part.view(chunks, -1, 1, settings.dim) for part in (heads, relation_rows, tails))
-    other_heads, other_tails = others.view(2, chunks, 1, -1, settings.dim)
-    score = model.interaction
-    negative = torch.cat([score(other_heads, r, t), score(h, r, other_tails)], dim=-1)
-    loss = model.loss.process_slcwa_scores(score(h, r, t).view(-1, 1), negative.flatten(0, 1))
+    ends, others = rows.split([2 * len(filled), len(drawn)])
+    h, r = (part.view(2, chunks, -1, 1, settings.dim) for part in (ends, relation_rows))
+    positive = model.interaction(h, r, h.flip(0)) - settings.margin
+    negative = model.interaction(h, r, others.view(2, chunks, 1, -1, settings.dim))
+    loss = model.loss.process_slcwa_scores(positive.view(-1, 1), negative.flatten(0, 2))
     gradients = torch.autograd.grad(loss * len(filled), [rows, relation_rows])
-    entities.update(entity_ids, gradients[0], settings.learning_rate)
-    relations.update(relation_ids, gradients[1], settings.learning_rate)
+    entities.update(entity_ids, gradients[0].add_(rows.detach(), alpha=settings.decay), rate)
+    relations.update(relation_ids, gradients[1], rate)
     return float(loss.detach())
 
 
@@ -233,7 +240,9 @@ def embed(graph: Graph, folder: Path, settings: TransESettings, *, work: Path) -
             evaluate(model, graph.triples[held], graph.triples),
             [Epoch(epoch, loss) for epoch, loss in enumerate(losses, 1)],
         )
-        for name, rows in zip(("entities", "relations"), tables(model), strict=True):
-            np.save(draft / f"{name}.npy", rows.weight.cpu().numpy())
+        entities, relations = (rows.weight.cpu().numpy() for rows in tables(model))
+        np.save(draft / "entities.npy", entities)
+        np.save(draft / "relations.npy", relations[::2])
+        np.save(draft / "inverses.npy", relations[1::2])
         store.write_json(asdict(outcome), draft / "training.json")
     return outcome

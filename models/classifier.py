@@ -1,6 +1,6 @@
-"""A TACAM or ARK model with its labels: training, prediction, saving and loading."""
+"""Any of the systems with its labels: training, prediction, saving and loading."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,26 +8,25 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from kg import store
+from kg import own, store
 from kg.errors import InputError
-from kg.settings import Settings
-from models import trainer
-from models.ark import Ark
+from models import ark, tacam, trainer
 from models.encoders import load_encoder
 from models.examples import Example
-from models.metrics import scores
-from models.network import Network
-from models.settings import ModelSettings, TrainingSettings
-from models.tacam import BertTacam, RecurrentTacam
+from models.inference import Inference
+from models.metrics import scores, temperature
+from models.network import Network, Solved
+from models.settings import Card, TrainingSettings
 from models.vectors import Vectors
 
-
-class Card(Settings):
-    """`model.json`: what the network is built from."""
-
-    settings: ModelSettings
-    labels: tuple[str, ...]
-    entity_dim: int = 0
+RECURRENT: dict[str, Callable[[Card, Vectors], Network]] = {
+    "KOB2019": ark.Kob,
+    "Bi-ATT": ark.BiAttention,
+    "ARK": ark.Ark,
+    "BiCLSTM": tacam.ContextualLSTM,
+    "TACAM-WE": tacam.RecurrentTacam,
+    "TACAM-KG": tacam.RecurrentTacam,
+}
 
 
 @dataclass(frozen=True)
@@ -40,11 +39,11 @@ class Labelled:
 
 class Classifier:
     def __init__(self, card: Card, vectors: Vectors | None, *, saved: Path | None = None) -> None:
-        """A new model or, with `saved`, that folder's."""
+        """A new model or, with `saved`, one with that folder's weights."""
         self.card = card
         self.network = _network(card, vectors, saved)
         if saved:
-            self.network.load_state_dict(load_file(saved / "model.safetensors"))
+            self._load(saved)
         self.network.to(trainer.best_device())
 
     @classmethod
@@ -62,6 +61,17 @@ class Classifier:
             )
         return cls(card, Vectors(place), saved=folder)
 
+    def _load(self, saved: Path) -> None:
+        """Where the labels differ, the output rows of those that are new keep their start."""
+        weights, start = load_file(saved / "model.safetensors"), self.network.state_dict()
+        labels = Card.model_validate_json((saved / "model.json").read_bytes()).labels
+        for name in [name for name in weights if name.startswith(("output.", "verdicts."))]:
+            if labels != self.card.labels:
+                rows = dict(zip(self.card.labels, start[name], strict=True))
+                rows |= dict(zip(labels, weights[name], strict=True))
+                weights[name] = torch.stack([rows[label] for label in self.card.labels])
+        self.network.load_state_dict(weights)
+
     def fit(
         self,
         train: Labelled,
@@ -71,41 +81,63 @@ class Classifier:
         seed: int,
         checkpoint: Path,
     ) -> list[trainer.Epoch]:
-        counts = torch.from_numpy(np.bincount(train.labels, minlength=len(self.card.labels)))
-        weights = (
-            counts.sum() / (len(counts) * counts.clamp(min=1)) if settings.class_weights else None
-        )
-        loss = torch.nn.CrossEntropyLoss(weights).to(self.network.device)
+        """Train, keep what is best on dev, and calibrate the probabilities there."""
+        counts = np.bincount(train.labels, minlength=len(self.card.labels))
+        weights = counts.sum() / (len(counts) * counts.clip(min=1))
+        weights = weights if settings.class_weights else np.ones_like(weights)
         items, dev_items = (list(map(self.network.prepare, s.examples)) for s in (train, dev))
 
         def dev_f1() -> float:
             predicted = trainer.predict(self.network, dev_items).argmax(dim=1).numpy()
             return float(scores(dev.labels, predicted, self.card.labels)["macro_f1"])
 
-        task = trainer.Task(items, torch.tensor(train.labels), loss, dev_f1)
-        return trainer.fit(self.network, task, settings, seed=seed, checkpoint=checkpoint)
+        history = []
+        if isinstance(self.network, Solved):
+            self.network.solve(items, train.labels, weights, dev_f1)
+        else:
+            loss = torch.nn.CrossEntropyLoss(torch.tensor(weights).float()).to(self.network.device)
+            task = trainer.Task(items, torch.tensor(train.labels), loss, dev_f1)
+            history = trainer.fit(self.network, task, settings, seed=seed, checkpoint=checkpoint)
+        logits = trainer.predict(self.network, dev_items).numpy()
+        self.card = self.card.model_copy(update={"temperature": temperature(logits, dev.labels)})
+        return history
 
     def probabilities(self, examples: Sequence[Example]) -> np.ndarray:
         """(examples, labels)."""
-        items = list(map(self.network.prepare, examples))
-        return trainer.predict(self.network, items).softmax(dim=1).numpy()
+        logits = trainer.predict(self.network, list(map(self.network.prepare, examples)))
+        return (logits / self.card.temperature).softmax(dim=1).numpy()
 
     def save(self, folder: Path) -> None:
         store.write_json(self.card, folder / "model.json")
         save_file(self.network.state_dict(), folder / "model.safetensors")
-        if isinstance(self.network, BertTacam):
+        if isinstance(self.network, tacam.BertTacam):
             self.network.tokenizer.save_pretrained(folder / "encoder")
             self.network.encoder.config.save_pretrained(folder / "encoder")
 
 
 def _network(card: Card, vectors: Vectors | None, saved: Path | None) -> Network:
-    settings, labels = card.settings, len(card.labels)
+    settings = card.settings
+    if settings.own:
+        if not isinstance(network := own.load(settings.system)(card, vectors), Network):
+            raise InputError(f"{settings.system} must give a subclass of models.network.Network.")
+        return network
     if settings.encoder:
-        place = saved / "encoder" if saved else settings.encoder
-        return BertTacam(settings, labels, *load_encoder(place, weights=not saved))
+        place, head = saved / "encoder" if saved else settings.encoder, "NLI" in settings.system
+        parts = load_encoder(place, weights=not saved, head=head)
+        return (Inference if head else tacam.BertTacam)(card, *parts)
+    if settings.system == "Random":
+        from models.baselines import Random
+
+        return Random(card)
     if vectors is None:
         raise InputError(f"{settings.system} needs word vectors.")
-    if settings.system == "ARK":
-        return Ark(settings, labels, vectors)
-    topic_dim = card.entity_dim if settings.system == "TACAM-KG" else vectors.dim
-    return RecurrentTacam(settings, labels, vectors, topic_dim)
+    match settings.system:
+        case "SVM":
+            from models.baselines import Svm
+
+            return Svm(card, vectors)
+        case "BiLSTM":
+            return (ark.PairLSTM if card.task == "pairs" else tacam.SentenceLSTM)(card, vectors)
+        case "ARK" if not settings.knowledge:
+            return ark.BiAttention(card, vectors)
+    return RECURRENT[settings.system](card, vectors)

@@ -12,12 +12,12 @@ from kg import store
 from kg.errors import InputError
 from kg.lexicon import Lexicon, WordClass
 from kg.settings import Settings
-from models.examples import embed
 from models.layers import BiLSTM
 from models.network import Network
 from models.settings import PhraseType, RelationRule
 from models.trainer import best_device
 from models.vectors import UNKNOWN, Vectors
+from models.words import embed
 
 FITTING: dict[PhraseType, WordClass] = {
     "noun": WordClass.NOUN,
@@ -41,7 +41,10 @@ class Card(Settings):
 
 
 class RelationNetwork(Network):
-    """One BiLSTM encodes each concept by itself; dense layers read the two encodings."""
+    """One BiLSTM encodes each concept by itself; dense layers read the two encodings.
+
+    Its items have no length: batches of one length would each hold few of the relations.
+    """
 
     def __init__(self, card: Card, vectors: Vectors) -> None:
         super().__init__()
@@ -58,10 +61,6 @@ class RelationNetwork(Network):
 
     def prepare(self, concept: str) -> Phrase:
         return tuple(self.vectors.rows(concept.split("_")))
-
-    def length(self, item: tuple[Phrase, Phrase]) -> int:
-        # Batches of one length would each hold few of the relations.
-        return 0
 
     def encode(self, phrases: Sequence[Phrase]) -> Tensor:
         encoded: Tensor = self.phrases(embed(phrases, self.vectors, self.device)).max()

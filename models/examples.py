@@ -1,17 +1,15 @@
-"""What the classifiers read, and how it becomes tensors."""
+"""What the classifiers read."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
-import torch
 
-from models.layers import Padded, pad
 from models.settings import Knowledge
-from models.vectors import UNKNOWN, Vectors
 
 RELATION_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 # The column of the caches that holds each kind of knowledge.
@@ -25,6 +23,18 @@ class Reading:
     words: tuple[str, ...]
     directions: tuple[int, ...]
 
+    @property
+    def sentence(self) -> str:
+        """Each edge from its head to its tail, as in `tenant capable of pay rent`."""
+        runs = groupby(zip(self.words, self.directions, strict=True), key=lambda step: step[1])
+        parts = [(" ".join(word for word, _ in run), direction) for direction, run in runs]
+        edges = (
+            " ".join(text for text, _ in parts[at - 1 : at + 2][::direction])
+            for at, (_, direction) in enumerate(parts)
+            if direction
+        )
+        return ", ".join(edges) or " ".join(self.words)
+
 
 @dataclass(frozen=True)
 class Example:
@@ -32,11 +42,13 @@ class Example:
 
     source: str
     target: str
-    source_tokens: Sequence[str]
-    target_tokens: Sequence[str]
+    source_tokens: Sequence[str] = ()
+    target_tokens: Sequence[str] = ()
     knowledge: Sequence[Reading] = ()
     # (entities, dim): the TransE vectors of the topic's entities.
     entities: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    # (tokens, dim) for the source and for the target: frozen contextual features.
+    features: tuple[np.ndarray, np.ndarray] | None = None
 
 
 def read_knowledge(kind: Knowledge, items: list[dict[str, Any]]) -> list[Reading]:
@@ -67,10 +79,3 @@ def _path(concepts: list[str], relations: list[str], forward: list[bool]) -> Rea
 @cache
 def _relation_words(relation: str) -> list[str]:
     return [word.lower() for word in RELATION_WORD.findall(relation.rpartition("/")[2])]
-
-
-def embed(rows: Sequence[Sequence[int]], vectors: Vectors, device: torch.device) -> Padded:
-    """Sequences of vector rows as their frozen vectors."""
-    array, lengths = pad(rows, UNKNOWN)
-    values = torch.from_numpy(vectors.take(array))
-    return Padded(values.to(device), torch.from_numpy(lengths).to(device))

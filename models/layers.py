@@ -24,17 +24,21 @@ class Padded:
         """(n, dim): each dimension's greatest value over the steps."""
         return self.values.masked_fill(~self.mask[..., None], -torch.inf).max(dim=1).values
 
-    def attend(self, scores: Tensor) -> Tensor:
-        """(n, dim): the steps weighted by the softmax of `scores`, which is (n, steps)."""
-        weights = scores.masked_fill(~self.mask, -torch.inf).softmax(dim=1)
+    def softmax(self, scores: Tensor) -> Tensor:
+        """(n, steps): weights for the steps, from `scores` of that shape."""
+        return scores.masked_fill(~self.mask, -torch.inf).softmax(dim=1)
+
+    def attention(self, query: Tensor) -> Tensor:
+        """(n, steps): weights of sigmoid(query . step) over their sum (ARK's 1, 2, 4 and 5)."""
+        products = (self.values * query[:, None]).sum(-1)
+        return self.softmax(nn.functional.logsigmoid(products.float()))
+
+    def weighted(self, weights: Tensor) -> Tensor:
+        """(n, dim): the sum of weight j times step j (ARK's 3 and 6)."""
         return (weights[..., None] * self.values).sum(dim=1)
 
-    def attend_to(self, query: Tensor) -> Tensor:
-        """(n, dim): weights of sigmoid(query . step) over their sum (ARK, equations 1 to 6)."""
-        return self.attend(nn.functional.logsigmoid((self.values * query[:, None]).sum(-1).float()))
 
-
-def pad(rows: Sequence[Sequence[int]], fill: int) -> tuple[np.ndarray, np.ndarray]:
+def pad(rows: Sequence[Sequence[int] | np.ndarray], fill: int) -> tuple[np.ndarray, np.ndarray]:
     """Rows as one array, and their lengths. An empty row counts as one `fill`."""
     lengths = np.array([max(1, len(row)) for row in rows])
     array = np.full((len(rows), lengths.max()), fill)
@@ -55,7 +59,8 @@ class BiLSTM(nn.Module):
         self.back = nn.LSTM(inputs, hidden, batch_first=True)
         self.dropout = dropout
 
-    def forward(self, sequences: Padded) -> Padded:
+    def forward(self, sequences: Padded, offsets: Tensor | None = None) -> Padded:
+        """`offsets` is (2, n, 4 * hidden): for each direction, a term in each sequence's gates."""
         values, lengths = sequences.values, sequences.lengths
         count, steps, dim = values.shape
         if self.training and self.dropout:
@@ -67,5 +72,20 @@ class BiLSTM(nn.Module):
         def mirrored(tensor: Tensor) -> Tensor:
             return tensor.flatten(0, 1).index_select(0, mirror).view(count, steps, -1)
 
-        states = [self.ahead(values)[0], mirrored(self.back(mirrored(values))[0])]
+        ahead, back = (None, None) if offsets is None else offsets
+        states = _run(self.ahead, values, ahead), mirrored(_run(self.back, mirrored(values), back))
         return Padded(torch.cat(states, dim=-1), lengths)
+
+
+def _run(lstm: nn.LSTM, values: Tensor, offsets: Tensor | None) -> Tensor:
+    if offsets is None:
+        return lstm(values)[0]
+    # The fused kernel has one bias for all sequences. So each sequence gets an input of its own,
+    # which is always 1, and whose weights are its offsets.
+    count, steps, _ = values.shape
+    own = torch.eye(count, device=values.device)[:, None].expand(count, steps, count)
+    inputs, *rest = lstm.parameters()
+    weights = [torch.cat([inputs, offsets.T.to(inputs.dtype)], dim=1), *rest]
+    start = [values.new_zeros(1, count, lstm.hidden_size)] * 2
+    joined = torch.cat([values, own], dim=-1)
+    return torch.lstm(joined, start, weights, True, 1, 0.0, lstm.training, False, True)[0]

@@ -1,10 +1,9 @@
-"""Scores, from 0 to 100."""
+"""Scores, from 0 to 100, and calibration. Their libraries load late, to spare prediction."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import precision_recall_fscore_support
 
 
 def scores(gold: np.ndarray, predicted: np.ndarray, labels: Sequence[str]) -> dict[str, Any]:
@@ -12,6 +11,8 @@ def scores(gold: np.ndarray, predicted: np.ndarray, labels: Sequence[str]) -> di
 
     The arrays hold label numbers or, for several labels a row, a column of flags for each label.
     """
+    from sklearn.metrics import precision_recall_fscore_support
+
     both = np.concatenate([gold, predicted])
     present = np.unique(both) if both.ndim == 1 else np.flatnonzero(both.any(axis=0))
     if both.ndim == 2 and both.shape[1] == 1:
@@ -26,3 +27,21 @@ def scores(gold: np.ndarray, predicted: np.ndarray, labels: Sequence[str]) -> di
         "macro_recall": 100 * float(recall.mean()),
         "f1": {labels[int(i)]: 100 * float(value) for i, value in zip(present, f1, strict=True)},
     }
+
+
+def temperature(logits: np.ndarray, gold: np.ndarray) -> float:
+    """The divisor of the logits under which the gold labels are likeliest (Guo et al. 2017).
+
+    Each label gets one made-up case, so that a few rows that are all right do not mean certainty.
+    """
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax
+
+    count, labels = logits.shape
+    targets = (np.eye(labels)[gold] * count + 1) / (count + labels)
+    bounded = np.maximum(logits, logits.max(axis=1, keepdims=True) - 50)
+
+    def loss(exponent: float) -> float:
+        return -float((targets * log_softmax(bounded / np.exp(exponent), axis=1)).sum())
+
+    return float(np.exp(minimize_scalar(loss, bounds=(-3, 5)).x))

@@ -11,9 +11,16 @@ from pydantic import (
     model_validator,
 )
 
-from kg.settings import Settings, Share
+from kg.settings import Settings, Share, built_in_or_own
 
-System = Literal["ARK", "TACAM-WE", "TACAM-KG", "TACAM-BERT"]
+SYSTEMS = (
+    *("Random", "SVM", "BiLSTM", "KOB2019", "Bi-ATT", "ARK", "ARK-NLI"),
+    *("BiCLSTM", "TACAM-WE", "TACAM-KG", "CAM-BERT", "TACAM-BERT", "TACAM-NLI"),
+)
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+NLI_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
+
+Task = Literal["pairs", "stance"]
 Knowledge = Literal["skp", "skp*", "ek", "lk"]
 PhraseType = Literal["noun", "verb", "adjective", "either", "any"]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
@@ -31,22 +38,64 @@ class TrainingSettings(Settings):
 
 
 class ModelSettings(Settings):
-    system: System
+    system: Annotated[str, built_in_or_own(*SYSTEMS)]
     hidden: PositiveInt = 100
     dropout: Dropout = 0.2
     max_words: PositiveInt = 60
     aggregation: Literal["add", "hadamard", "concat"] = "concat"  # TACAM-WE and TACAM-KG
-    encoder: str | None = None  # TACAM-BERT
-    knowledge: tuple[Knowledge, ...] = ()  # ARK
-    l2: NonNegativeFloat = 0.01  # ARK
+    encoder: str | None = None  # the systems that end in BERT or NLI
+    knowledge: tuple[Knowledge, ...] = ()  # ARK, SVM, KOB2019 and those that end in NLI
+    l2: NonNegativeFloat = 0.01  # ARK and its neural baselines
+    shuffle_entities: bool = False  # TACAM-KG's control
+    hypothesis: Annotated[str, Field(pattern=r"\{topic\}")] = "{topic} is good."  # TACAM-NLI
+
+    @property
+    def own(self) -> bool:
+        return self.system not in SYSTEMS
+
+    @property
+    def reads_tokens(self) -> bool:
+        return self.own or self.reads_vectors
+
+    @property
+    def reads_vectors(self) -> bool:
+        """A user's own model reads them if it is given any."""
+        return not (self.own or self.encoder or self.system == "Random")
 
     @model_validator(mode="after")
     def _fits_the_system(self) -> Self:
-        if (self.system == "TACAM-BERT") != bool(self.encoder):
-            raise ValueError("TACAM-BERT, and no other system, needs `encoder`")
-        if self.knowledge and self.system != "ARK":
-            raise ValueError("only ARK takes `knowledge`")
+        if self.own:
+            return self
+        if self.system.endswith(("BERT", "NLI")) != bool(self.encoder):
+            raise ValueError(
+                "the systems that end in BERT or NLI, and no other system, need `encoder`"
+            )
+        if self.knowledge and self.system not in ("ARK", "SVM", "KOB2019", "ARK-NLI", "TACAM-NLI"):
+            raise ValueError(f"{self.system} takes no `knowledge`, and so no graph or lexicon")
+        if self.system == "KOB2019" and self.knowledge not in (("skp",), ("skp*",)):
+            raise ValueError("KOB2019 counts the relations on paths: give it `knowledge: [skp]`")
+        if self.shuffle_entities and self.system != "TACAM-KG":
+            raise ValueError("only TACAM-KG takes `shuffle_entities`")
         return self
+
+
+def usual_training(model: ModelSettings) -> TrainingSettings:
+    """What `argkg train` uses where it is told nothing else."""
+    if not model.encoder:
+        return TrainingSettings()
+    rate = 1e-4 if model.encoder == SMALL_ENCODER else 4e-5
+    return TrainingSettings(epochs=3, batch_size=16, learning_rate=rate, warmup=0.1, clip=1)
+
+
+class Card(Settings):
+    """`model.json`: what a classifier's network is built from."""
+
+    settings: ModelSettings
+    labels: tuple[str, ...]
+    task: Task = "pairs"
+    entity_dim: int = 0
+    feature_dim: int = 0  # of contextual features; without them units are read as word vectors
+    temperature: PositiveFloat = 1.0
 
 
 class RelationRule(Settings):

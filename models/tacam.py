@@ -1,4 +1,4 @@
-"""TACAM: topic and context aware argument mining (Fromm et al. 2019)."""
+"""TACAM: topic and context aware argument mining (Fromm et al. 2019), and its baselines."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,96 +8,119 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.examples import Example, embed
+from models.encoders import piece_limit
+from models.examples import Example
 from models.layers import BiLSTM, Padded
 from models.network import Network
-from models.settings import ModelSettings
+from models.settings import Card
 from models.vectors import Vectors
-
-MAX_PIECES = 512
+from models.words import Unit, Words, stack
 
 
 @dataclass(frozen=True)
 class Item:
-    sentence: list[int]
-    topic: np.ndarray
+    sentence: Unit
+    topic: np.ndarray  # (words or entities, dim)
 
 
-class RecurrentTacam(Network):
-    """§4.1.1. The topic is its words' vectors (TACAM-WE) or its entities' (TACAM-KG)."""
+class SentenceLSTM(Network):
+    """The paper's BiLSTM, which does not read the topic."""
 
-    def __init__(
-        self, settings: ModelSettings, labels: int, vectors: Vectors, topic_dim: int
-    ) -> None:
+    def __init__(self, card: Card, vectors: Vectors, *, states: int = 1) -> None:
         super().__init__()
-        self.settings, self.vectors, self.topic_dim = settings, vectors, topic_dim
-        self.sentence = BiLSTM(vectors.dim, settings.hidden, settings.dropout)
-        self.topic = BiLSTM(topic_dim, settings.hidden, settings.dropout)
-        self.dropout = nn.Dropout(settings.dropout)
-        parts = 2 if settings.aggregation == "concat" else 1
-        self.output = nn.Linear(parts * 2 * settings.hidden, labels)
+        self.settings, self.words = card.settings, Words(card, vectors)
+        self.sentence = BiLSTM(self.words.dim, card.settings.hidden, card.settings.dropout)
+        self.dropout = nn.Dropout(card.settings.dropout)
+        self.output = nn.Linear(states * 2 * card.settings.hidden, len(card.labels))
 
     def prepare(self, example: Example) -> Item:
-        limit = self.settings.max_words
-        topic = example.entities[:limit]
-        if self.settings.system == "TACAM-WE":
-            rows = self.vectors.rows(example.target_tokens[:limit])
-            topic = self.vectors.take(np.array(rows, np.int64))
-        if not len(topic):
-            topic = np.zeros((1, self.topic_dim), np.float32)
-        return Item(self.vectors.rows(example.source_tokens[:limit]), topic)
+        sentence, topic = self.words.units(example)
+        if self.settings.system == "TACAM-KG":
+            return Item(sentence, example.entities[: self.words.limit])
+        return Item(sentence, self.words.array(topic))
 
     def length(self, item: Item) -> int:
         return len(item.sentence)
 
     def forward(self, items: Sequence[Item]) -> Tensor:
-        sentences = embed([item.sentence for item in items], self.vectors, self.device)
-        sentence, topic = self.sentence(sentences).max(), self._topics(items)
-        match self.settings.aggregation:
-            case "add":
-                joined = sentence + topic
-            case "hadamard":
-                joined = sentence * topic
-            case "concat":
-                joined = torch.cat([sentence, topic], dim=-1)
-        logits: Tensor = self.output(self.dropout(joined))
+        sentences = self.words.batch([item.sentence for item in items], self.device)
+        topics = [item.topic for item in items]
+        logits: Tensor = self.output(self.dropout(self.encode(sentences, topics)))
         return logits
 
-    def _topics(self, items: Sequence[Item]) -> Tensor:
-        """(n, 2 * hidden). A batch has few topics, and each is encoded once."""
-        keys = [item.topic.tobytes() for item in items]
-        distinct = {key: item.topic for key, item in zip(keys, items, strict=True)}
-        topics = Padded(
-            nn.utils.rnn.pad_sequence(list(map(torch.tensor, distinct.values())), True).to(
-                self.device
-            ),
-            torch.tensor(list(map(len, distinct.values())), device=self.device),
-        )
-        return self.topic(topics).max()[list(map(list(distinct).index, keys))]
+    def encode(self, sentences: Padded, topics: Sequence[np.ndarray]) -> Tensor:
+        return self.sentence(sentences).max()
+
+
+class ContextualLSTM(SentenceLSTM):
+    """BiCLSTM (Stab et al. 2018): the mean of the topic's word vectors enters the i and c gates."""
+
+    def __init__(self, card: Card, vectors: Vectors) -> None:
+        super().__init__(card, vectors)
+        self.topic = nn.Linear(self.words.dim, 2 * 2 * card.settings.hidden, bias=False)
+
+    def encode(self, sentences: Padded, topics: Sequence[np.ndarray]) -> Tensor:
+        words = stack(topics, self.words.dim, self.device)
+        terms = self.topic(words.values.sum(dim=1) / words.lengths[:, None])
+        i, c = terms.view(len(topics), 2, 2, -1).permute(1, 2, 0, 3)
+        # torch orders the gates i, f, c, o.
+        offsets = torch.cat([i, torch.zeros_like(i), c, torch.zeros_like(c)], dim=-1)
+        return self.sentence(sentences, offsets).max()
+
+
+class RecurrentTacam(SentenceLSTM):
+    """§4.1.1. The topic is its words' vectors (TACAM-WE) or its entities' (TACAM-KG)."""
+
+    def __init__(self, card: Card, vectors: Vectors) -> None:
+        super().__init__(card, vectors, states=2 if card.settings.aggregation == "concat" else 1)
+        self.topic_dim = card.entity_dim if card.settings.system == "TACAM-KG" else self.words.dim
+        self.topic = BiLSTM(self.topic_dim, card.settings.hidden, card.settings.dropout)
+
+    def encode(self, sentences: Padded, topics: Sequence[np.ndarray]) -> Tensor:
+        sentence = super().encode(sentences, topics)
+        # A batch has few topics, and each is encoded once.
+        keys = [topic.tobytes() for topic in topics]
+        distinct = dict(zip(keys, topics, strict=True))
+        encoded = self.topic(stack(list(distinct.values()), self.topic_dim, self.device)).max()
+        topic = encoded[list(map(list(distinct).index, keys))]
+        match self.settings.aggregation:
+            case "add":
+                return sentence + topic
+            case "hadamard":
+                return sentence * topic
+            case "concat":
+                return torch.cat([sentence, topic], dim=-1)
 
 
 class BertTacam(Network):
-    """§4.1.2. Sentence and topic are two segments; a dense layer reads the first token."""
+    """§4.1.2. Sentence and topic are two segments; a dense layer reads the first token.
+
+    CAM-BERT has no second segment.
+    """
 
     # Larger batches fall out of a CPU's cache.
     prediction_batch = 24
 
-    def __init__(self, settings: ModelSettings, labels: int, tokenizer: Any, encoder: Any) -> None:
+    def __init__(self, card: Card, tokenizer: Any, encoder: Any) -> None:
         super().__init__()
-        self.settings, self.tokenizer, self.encoder = settings, tokenizer, encoder
-        self.dropout = nn.Dropout(settings.dropout)
-        self.output = nn.Linear(encoder.config.hidden_size, labels)
+        self.settings, self.tokenizer, self.encoder = card.settings, tokenizer, encoder
+        self.dropout = nn.Dropout(card.settings.dropout)
+        self.output = nn.Linear(encoder.config.hidden_size, len(card.labels))
+
+    def segments(self, example: Example) -> tuple[str, str | None]:
+        sentence = " ".join(example.source.split()[: self.settings.max_words])
+        return sentence, None if self.settings.system == "CAM-BERT" else example.target
 
     def prepare(self, example: Example) -> dict[str, list[int]]:
-        sentence = " ".join(example.source.split()[: self.settings.max_words])
-        limit = min(self.tokenizer.model_max_length, MAX_PIECES)
-        return dict(self.tokenizer(sentence, example.target, truncation=True, max_length=limit))
+        limit = piece_limit(self.tokenizer)
+        return dict(self.tokenizer(*self.segments(example), truncation=True, max_length=limit))
 
     def length(self, item: dict[str, list[int]]) -> int:
         return len(item["input_ids"])
 
     def forward(self, items: Sequence[dict[str, list[int]]]) -> Tensor:
         batch = self.tokenizer.pad(list(items), padding_side="right", return_tensors="pt")
-        first = self.encoder(**batch.to(self.device)).last_hidden_state[:, 0]
-        logits: Tensor = self.output(self.dropout(first))
-        return logits
+        return self.logits(batch.to(self.device))
+
+    def logits(self, batch: Any) -> Tensor:
+        return self.output(self.dropout(self.encoder(**batch).last_hidden_state[:, 0]))

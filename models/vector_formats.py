@@ -12,9 +12,17 @@ import pyarrow as pa
 
 from kg import store
 from kg.errors import InputError
-from kg.files import open_bytes
+from kg.files import open_bytes, plain_suffix
 
 Table = tuple[list[str], np.ndarray]
+
+
+def format_of(location: str) -> str:
+    """The format of vectors that are given by a path or a name alone."""
+    path = Path(location)
+    if path.is_file() or plain_suffix(path) in (".txt", ".vec", ".bin", ".zip"):
+        return "word2vec" if plain_suffix(path) == ".bin" else "glove"
+    return "spacy" if (path / "config.cfg").exists() or "_core_" in path.name else "encoder"
 
 
 def store_vectors(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kg.errors import InputError
+from kg.packages import PACKAGES
 
 
 @contextmanager
@@ -14,7 +15,7 @@ def reporting() -> Iterator[None]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
-    for package in ("kg", "models", "pipeline"):
+    for package in PACKAGES:
         logging.getLogger(package).setLevel(logging.INFO)
     try:
         yield

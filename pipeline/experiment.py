@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,13 +17,13 @@ import numpy as np
 import pyarrow as pa
 import torch
 
-from kg import store
+from kg import own, store
 from models.classifier import Classifier
 from models.metrics import scores
-from models.vectors import Vectors
 from pipeline.cluster import run_on_cluster
-from pipeline.examples import Splits, load_splits
-from pipeline.params.models import Experiment
+from pipeline.examples import Corpus
+from pipeline.folds import Case
+from pipeline.params.models import Experiment, Fold
 
 log = logging.getLogger(__name__)
 
@@ -34,11 +34,19 @@ _TRAINING = threading.Lock()
 
 @dataclass(frozen=True)
 class Run:
-    """One training. `topic` is the cross-topic fold; `folder` holds the result once it is whole."""
+    """One training. `folder` holds the result once it is whole."""
 
-    topic: str | None
+    fold: Fold
     seed: int
     folder: Path
+
+    @property
+    def topic(self) -> str | None:
+        return self.fold if isinstance(self.fold, str) else None
+
+    @property
+    def name(self) -> str:
+        return self.topic or (f"fold {self.fold}" if self.fold else "all")
 
     @cached_property
     def record(self) -> dict[str, Any]:
@@ -60,22 +68,23 @@ def run_experiment(
     """`inputs` holds the output of each stage that the experiment reads, the corpus among them."""
     topics = store.read_table(inputs["corpus"], "corpus")["target"].unique().to_pylist()
     folds = [
-        [Run(topic, seed, work / f"{fold}-{seed}") for seed in experiment.seeds]
-        for fold, topic in enumerate(experiment.folds(topics))
+        [Run(fold, seed, work / f"{number}-{seed}") for seed in experiment.seeds]
+        for number, fold in enumerate(experiment.folds(topics))
     ]
     runs = [run for fold in folds for run in fold]
     places = {stage: place.resolve() for stage, place in inputs.items()}
-    tasks = [partial(_train, experiment, places, run) for run in runs]
+    waiting = [run for run in runs if not run.folder.exists()]
     if scheduler:
+        tasks = [partial(_train_runs, experiment, places, [run]) for run in waiting]
         run_on_cluster(tasks, scheduler, "runs")
-    else:
-        for task in tasks:
-            task()
+    elif waiting:
+        _train_runs(experiment, places, waiting)
 
     best = [max(fold, key=lambda run: run.record["dev"]["macro_f1"]) for fold in folds]
     metrics: dict[str, Any] = {split: _summary(folds, split) for split in SCORED}
     metrics["runs"] = [
-        {"topic": run.topic, "seed": run.seed, "best": run in best, **run.record} for run in runs
+        {"fold": run.name, "topic": run.topic, "seed": run.seed, "best": run in best, **run.record}
+        for run in runs
     ]
     tables = (store.read_table(run.folder / "predictions.parquet") for run in runs)
     return Outcome(best, metrics, pa.concat_tables(tables))
@@ -86,48 +95,53 @@ def save_models(
 ) -> None:
     """Keep each fold's best model: in `output` or, of several folds, in a folder each below it."""
     for number, run in enumerate(outcome.best, 1):
-        name = re.sub(r"\W+", "-", f"{number} {run.topic}")[:60]
+        name = re.sub(r"\W+", "-", f"{number} {run.topic}" if run.topic else run.name)[:60]
         folder = output / name if len(outcome.best) > 1 else output
         named = {
             stage: {"path": os.path.relpath(place, folder), "stamp": store.read_stamp(place, stage)}
             for stage, place in inputs.items()
         }
         origin = store.stamp(
-            "model", settings=settings, topic=run.topic, seed=run.seed, inputs=named
+            "model",
+            settings=settings,
+            topic=run.topic,
+            seed=run.seed,
+            inputs=named,
+            places=[Path.cwd()],
+            **own.code(settings.model.system),
         )
         with store.new_folder(folder, origin) as draft:
             shutil.copytree(run.folder / "model", draft, dirs_exist_ok=True)
 
 
-def _train(experiment: Experiment, inputs: Mapping[str, Path], run: Run) -> None:
+def _train_runs(experiment: Experiment, inputs: Mapping[str, Path], runs: Sequence[Run]) -> None:
     with _TRAINING:
-        if run.folder.exists():
-            return
-        splits = load_splits(experiment, inputs, run.topic)
-        checkpoint = run.folder.with_suffix(".ckpt")
-        torch.manual_seed(run.seed)
-        model = Classifier(splits.card, Vectors(inputs["vectors"]) if "vectors" in inputs else None)
-        sets = splits.sets
-        history = model.fit(
-            sets["train"], sets["dev"], experiment.training, seed=run.seed, checkpoint=checkpoint
-        )
-        probabilities = {split: model.probabilities(sets[split].examples) for split in SCORED}
-        record = {
-            split: scores(sets[split].labels, found.argmax(axis=1), splits.card.labels)
-            for split, found in probabilities.items()
-        }
-        tables = (_predictions(splits, split, run, found) for split, found in probabilities.items())
-        with store.replacing(run.folder) as draft:
-            model.save(draft / "model")
-            store.write_json(record | {"history": history}, draft / "run.json")
-            predictions = pa.concat_tables(tables)
-            store.write_table(
-                predictions, draft / "predictions.parquet", store.stamp("predictions")
-            )
-        checkpoint.unlink()
-        log.info(
-            "%s, seed %d: dev F1 %.1f", run.topic or "all", run.seed, record["dev"]["macro_f1"]
-        )
+        corpus = Corpus(experiment, inputs)
+        for run in runs:
+            if not run.folder.exists():
+                _train(experiment, corpus, run)
+
+
+def _train(experiment: Experiment, corpus: Corpus, run: Run) -> None:
+    splits, checkpoint = corpus.splits(run.fold), run.folder.with_suffix(".ckpt")
+    torch.manual_seed(run.seed)
+    model = Classifier(corpus.card, corpus.vectors, saved=corpus.start)
+    train, dev = (corpus.labelled(splits[split]) for split in ("train", "dev"))
+    history = model.fit(train, dev, experiment.training, seed=run.seed, checkpoint=checkpoint)
+    record: dict[str, Any] = {"history": history}
+    tables = []
+    for split in SCORED:
+        scored = corpus.labelled(splits[split])
+        probabilities = model.probabilities(scored.examples)
+        record[split] = scores(scored.labels, probabilities.argmax(axis=1), corpus.card.labels)
+        tables.append(_predictions(splits[split], corpus.card.labels, split, run, probabilities))
+    with store.replacing(run.folder) as draft:
+        model.save(draft / "model")
+        store.write_json(record, draft / "run.json")
+        predictions = pa.concat_tables(tables)
+        store.write_table(predictions, draft / "predictions.parquet", store.stamp("predictions"))
+    checkpoint.unlink(missing_ok=True)
+    log.info("%s, seed %d: dev F1 %.1f", run.name, run.seed, record["dev"]["macro_f1"])
 
 
 def _summary(folds: list[list[Run]], split: str) -> dict[str, float]:
@@ -141,16 +155,21 @@ def _summary(folds: list[list[Run]], split: str) -> dict[str, float]:
     return {name: fmean(values) for name, values in means.items()} | spread
 
 
-def _predictions(splits: Splits, split: str, run: Run, probabilities: np.ndarray) -> pa.Table:
-    labels, count = np.array(splits.card.labels), len(probabilities)
+def _predictions(
+    cases: Sequence[Case], labels: Sequence[str], split: str, run: Run, probabilities: np.ndarray
+) -> pa.Table:
+    count = len(cases)
     return pa.table(
         {
-            "id": splits.ids[split],
+            "id": [case.id for case in cases],
+            "row": [case.row for case in cases],
+            "group": [case.group for case in cases],
             "split": [split] * count,
+            "fold": [run.name] * count,
             "test_topic": pa.array([run.topic] * count, pa.string()),
             "seed": [run.seed] * count,
-            "label": labels[splits.sets[split].labels],
-            "prediction": labels[probabilities.argmax(axis=1)],
+            "label": [case.label for case in cases],
+            "prediction": np.array(labels)[probabilities.argmax(axis=1)],
             **{f"p_{label}": column for label, column in zip(labels, probabilities.T, strict=True)},
         }
     )

@@ -1,6 +1,6 @@
 """What the stages concepts, subgraphs and paths share: each maps a table over a graph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import pyarrow as pa
@@ -14,7 +14,13 @@ from pipeline.shards import map_table
 
 
 def run_step(
-    step: Callable[..., pa.Table], name: str, *, reads: str, writes: str, **options: object
+    step: Callable[..., pa.Table],
+    name: str,
+    *,
+    reads: str,
+    writes: str,
+    code: Mapping[str, str] | None = None,
+    **options: object,
 ) -> None:
     entry = section(KnowledgeEntry, "knowledge", name)
     graph = Graph(layout.output("graph", entry.graph))
@@ -24,7 +30,11 @@ def run_step(
         given,
         layout.table(writes, name),
         store.stamp(
-            writes, graph=graph.stamp, **{reads: store.read_stamp(given, reads)}, **options
+            writes,
+            graph=graph.stamp,
+            **{reads: store.read_stamp(given, reads)},
+            **options,
+            **code or {},
         ),
         section(DaskSettings, "dask"),
         beside=layout.output(writes, name),

@@ -5,8 +5,12 @@ from pathlib import Path
 DATA = Path("data")
 SOURCES = DATA / "sources"
 DOWNLOADS = DATA / "downloads"
+CODE = DATA / "code"
+WATCHED = DATA / "watched"
 CHECKSUMS = Path("checksums.json")
 REPORTS = Path("reports")
+# The page quotes the corpora, so it lies where git does not look.
+PAGE = DATA / "report"
 
 # DVC has no optional dependency. The check stage writes constant files that stand in for them:
 # REMOTE for a download's local path, and NONE for an input that an experiment does not read.

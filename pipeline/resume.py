@@ -1,6 +1,5 @@
 """Folders for shards and checkpoints, which outlive a run that is cut off and nothing else."""
 
-import hashlib
 import shutil
 import sys
 from collections.abc import Iterator
@@ -8,12 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic_core import to_json
 
 from kg import store
 from kg.errors import InputError
-
-PACKAGES = ("kg", "models", "pipeline")
+from kg.packages import PACKAGES
 
 
 @contextmanager
@@ -24,10 +21,10 @@ def work_folder(output: Path, *inputs: object) -> Iterator[Path]:
     """
     modules = (m for name, m in sorted(sys.modules.items()) if name.split(".")[0] in PACKAGES)
     code = store.sha256(*(Path(module.__file__) for module in modules if module.__file__))
-    identity = to_json([code, *(store.sha256(i) if isinstance(i, Path) else i for i in inputs)])
+    identity = [code, *(store.sha256(i) if isinstance(i, Path) else i for i in inputs)]
     output = output.resolve()
     base = output.with_name(f".{output.name}.work")
-    work = base / hashlib.sha256(identity).hexdigest()[:16]
+    work = base / store.digest(identity)
     base.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(base / "lock").acquire(blocking=False)

@@ -1,127 +1,131 @@
-"""Finding cached pairs, and printing their knowledge."""
+"""Cached pairs in plain text: each one, a summary of them, and what changed between two runs."""
 
-import re
+import logging
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kg import store
-from kg.errors import InputError, choices
-from kg.graph import key
-from pipeline import layout
+from kg.errors import InputError
+from pipeline import render
+from pipeline.cache import Cache
 
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Query:
-    """A pair must meet every condition that is given."""
-
-    id: str | None = None
-    text: str | None = None
-    concept: str | None = None
-    relation: str | None = None
+Row = dict[str, Any]
+UNITS = ("source", "target")
 
 
-def open_cache(cache: str | None) -> pa.Table:
-    """A table of paths; or a workspace's entry under `knowledge`, with its EK, SKP* and LK."""
-    if cache and (cache.endswith(".parquet") or Path(cache).is_file()):
-        return store.read_table(Path(cache), "paths")
-    names = sorted(file.parent.name for file in layout.DATA.glob("paths/[!.]*/paths.parquet"))
-    if not names:
-        raise InputError("No paths are cached here. Run `dvc repro`, or name a .parquet of paths.")
-    name = cache or (names[0] if len(names) == 1 else "")
-    if name not in names:
-        raise InputError(f"Name the cache to show; {choices(name, names)}")
-    table = store.read_table(layout.table("paths", name), "paths")
-    paths = store.read_stamp(layout.table("paths", name)).model_dump()
-    corpus = paths["made_from"]["subgraphs"]["made_from"]["concepts"]["made_from"]["corpus"]
-    # Only tables made from these very paths, or this very corpus, belong to these rows.
-    for stage, input_name, wanted in (("enrich", "paths", paths), ("lexical", "corpus", corpus)):
-        files = sorted(layout.DATA.glob(f"{stage}/[!.]*/{stage}.parquet"))
-        files = [file for file in files if store.read_stamp(file).made_from[input_name] == wanted]
-        if files:
-            own = layout.table(stage, name)
-            more = store.read_table(own if own in files else files[0]).drop_columns("id")
-            table = pa.table(table.columns + more.columns, table.column_names + more.column_names)
-    return table
+def lines(row: Row) -> Iterator[str]:
+    fields = [("pair", row["id"])] if "id" in row else []
+    fields += [(name, row[name]) for name in (*UNITS, "label") if name in row]
+    if "paths" in row:
+        fields += [
+            ("concepts", f"{', '.join(row['top_source'])} | {', '.join(row['top_target'])}"),
+            ("subgraph", f"{row['subgraph_nodes']:,} nodes, {row['subgraph_edges']:,} edges"),
+            *([] if row["paths"] else [("path", "none")]),
+        ]
+    return render.fields([*fields, *render.knowledge(row)])
 
 
-def find(table: pa.Table, query: Query) -> pa.Table:
-    if query.id is not None:
-        table = table.filter(pc.equal(table["id"], query.id))
-    if query.text is not None:
-        holds = (
-            pc.match_substring(table[u], query.text, ignore_case=True) for u in ("source", "target")
-        )
-        table = table.filter(pc.or_(*holds))
-    if query.concept is not None:
-        columns = ["source_concepts", "target_concepts", "paths.concepts"]
-        table = _holding(table, columns, query.concept)
-    if query.relation is not None:
-        table = _holding(
-            table, ["paths.relations", "skp_star.relations", "ek.relation"], query.relation
-        )
-    return table
+def summary(cache: Cache, places: np.ndarray, count: int) -> Row:
+    """Shares run from 0 to 1. A hub is a node inside a path."""
+    table = cache.table
+    paths = table["paths"].combine_chunks()
+    chosen = np.isin(paths.value_parent_indices(), places)
+    rows, paths = paths.value_parent_indices().to_numpy()[chosen], paths.flatten().filter(chosen)
+    concepts = paths.field("concepts")
+    names, offsets = concepts.values, concepts.offsets.to_numpy()
+    inner = np.ones(len(names), bool)
+    inner[offsets[:-1]] = inner[offsets[1:] - 1] = False
+
+    def holds(unit: str, ends: np.ndarray) -> np.ndarray:
+        """Whether the unit of each path's pair has that end among its concepts."""
+        own, own_rows = cache.names(f"{unit}_concepts")
+        found = pc.index_in(names.take(ends), own.dictionary).fill_null(-1).to_numpy()
+        width = len(own.dictionary) + 1
+        return np.isin(rows * width + found, own_rows * width + own.indices.to_numpy())
+
+    # A path runs from a source concept to a target concept: one shared end puts both in one unit.
+    one_unit = holds("target", offsets[:-1]) | holds("source", offsets[1:] - 1)
+    found = {
+        "pairs": len(places),
+        "with_a_path": len(np.unique(rows)) / max(1, len(places)),
+        "paths": len(paths),
+        "ends_in_one_unit": float(one_unit.sum()) / max(1, len(paths)),
+        "hubs": _commonest(names.filter(inner), count),
+        "relations": _commonest(paths.field("relations").flatten(), count),
+    }
+    if "unmatched" in table.column_names:
+        found["unmatched"] = _commonest(pc.list_flatten(table["unmatched"].take(places)), count)
+    return found
 
 
-def _holding(table: pa.Table, columns: list[str], name: str) -> pa.Table:
-    """The rows that have the name at any depth of one of the columns, given as `column.field`."""
-    found = np.zeros(len(table), bool)
-    for column, _, field in (place.partition(".") for place in columns):
-        if column not in table.column_names:
-            continue
-        values, rows = table[column].combine_chunks(), np.arange(len(table))
-        while pa.types.is_list(values.type):
-            values, rows = values.flatten(), rows[values.value_parent_indices().to_numpy()]
-            if pa.types.is_struct(values.type):
-                values = pc.struct_field(values, field)
-        equal = [each for each in values.unique().to_pylist() if key(each) == key(name)]
-        matching = pc.is_in(values, value_set=pa.array(equal, pa.string()))
-        found[rows[matching.to_numpy(zero_copy_only=False)]] = True
-    return table.filter(found)
-
-
-def lines(row: dict[str, Any]) -> Iterator[str]:
-    """A pair in plain text, with nothing in it that a terminal would act on."""
-    paths = row.get("skp_star", row["paths"])
-    fields = [
-        ("pair", row["id"]),
-        *((unit, row[unit]) for unit in ("source", "target")),
-        ("concepts", f"{', '.join(row['top_source'])} | {', '.join(row['top_target'])}"),
-        ("subgraph", f"{row['subgraph_nodes']:,} nodes, {row['subgraph_edges']:,} edges"),
-        *(
-            [("path", f"{path['score']:.3f}  {_path(path)}") for path in paths]
-            or [("path", "none")]
-        ),
-        *(
-            ("EK", f"{e['head']} {_arrow(e['relation'], True, e['probability'])} {e['tail']}")
-            for e in row.get("ek", ())
-        ),
-        *(("LK", _entry(entry)) for entry in row.get("lk", ())),
-    ]
-    return (f"{label:<9}{CONTROL.sub(' ', text)}" for label, text in fields)
-
-
-def _path(path: dict[str, Any]) -> str:
-    probabilities = path.get("probabilities", [None] * len(path["relations"]))
-    arrows = map(_arrow, path["relations"], path["forward"], probabilities)
-    steps = (
-        f" {arrow} {concept}" for arrow, concept in zip(arrows, path["concepts"][1:], strict=True)
+def _commonest(names: pa.Array, count: int) -> dict[str, int]:
+    counts = pc.value_counts(names).sort("ascending", by="values")
+    return dict(
+        Counter({row["values"]: row["counts"] for row in counts.to_pylist()}).most_common(count)
     )
-    return str(path["concepts"][0]) + "".join(steps)
 
 
-def _arrow(relation: str, forward: bool, probability: float | None) -> str:
-    label = relation if probability is None else f"{relation} (predicted, {probability:.2f})"
-    return f"-{label}->" if forward else f"<-{label}-"
+def summary_lines(found: Row) -> Iterator[str]:
+    listed = [
+        (name, ", ".join(f"{each} {count:,}" for each, count in found[name].items()) or "none")
+        for name in ("hubs", "relations", "unmatched")
+        if name in found
+    ]
+    pairs = f"{found['pairs']:,}; {found['with_a_path']:.1%} have a path"
+    paths = f"{found['paths']:,}; {found['ends_in_one_unit']:.1%} have both ends in one unit"
+    return render.fields([("pairs", pairs), ("paths", paths), *listed], width=10)
 
 
-def _entry(entry: dict[str, Any]) -> str:
-    synonyms = f" ({', '.join(entry['synonyms'])})" if entry["synonyms"] else ""
-    return f"{entry['lemma']}{synonyms}: {' '.join(entry['definition'])}"
+def changes(before: Cache, after: Cache, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places in each cache of the pairs whose concepts or paths differ. Texts pair them up.
+
+    `places` are the rows of `after` to look at. Scores alone are no change.
+    """
+
+    def knowledge(cache: Cache) -> pa.Array:
+        paths = cache.table["paths"].combine_chunks()
+        fields = (paths.values.field(n) for n in ("concepts", "relations", "forward"))
+        parts = [pc.binary_join(part.cast(pa.list_(pa.string())), " ") for part in fields]
+        lists = [
+            pa.ListArray.from_arrays(paths.offsets, pc.binary_join_element_wise(*parts, " ")),
+            *(cache.table[f"{unit}_concepts"].combine_chunks() for unit in UNITS),
+        ]
+        return pc.binary_join_element_wise(*(pc.binary_join(each, "\t") for each in lists), "\n")
+
+    old, new = (pc.binary_join_element_wise(*c.table.select(UNITS), "\0") for c in (before, after))
+    twins = pc.index_in(new.take(places), old).fill_null(-1).to_numpy()
+    if len(places) and twins.max() < 0:
+        raise InputError(f"{before.file} and {after.file} have no pair in common.")
+    if lone := np.count_nonzero(twins < 0):
+        log.warning("%d pairs are not in %s.", lone, before.file)
+    twins, places = twins[twins >= 0], places[twins >= 0]
+    differ = np.asarray(pc.not_equal(knowledge(before).take(twins), knowledge(after).take(places)))
+    return twins[differ], places[differ]
+
+
+def change(before: Row, after: Row) -> Row:
+    """The concepts and the paths that a pair lost and gained."""
+
+    def items(row: Row) -> dict[str, list[str]]:
+        concepts = dict.fromkeys(row["source_concepts"] + row["target_concepts"])
+        return {"concepts": list(concepts), "paths": list(map(render.path_text, row["paths"]))}
+
+    old, new = items(before), items(after)
+    return {name: after[name] for name in ("id", *UNITS)} | {
+        way: {kind: [item for item in ours[kind] if item not in theirs[kind]] for kind in ours}
+        for way, ours, theirs in (("lost", old, new), ("gained", new, old))
+    }
+
+
+def change_lines(found: Row) -> Iterator[str]:
+    fields = [("pair", found["id"]), *((unit, found[unit]) for unit in UNITS)]
+    for way in ("lost", "gained"):
+        concepts = ", ".join(found[way]["concepts"])
+        fields += [(way, text) for text in (concepts, *found[way]["paths"]) if text]
+    return render.fields(fields if fields[3:] else [*fields, ("changed", "the order alone")])

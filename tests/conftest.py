@@ -1,15 +1,19 @@
 import os
+import sys
 import threading
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 from support import DEMO, INPUTS, graph_of, vectors_of
 
 from kg.lexicon import Lexicon
+from pipeline.cli import main
+from pipeline.training import Fresh, Labelling, train
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -47,16 +51,58 @@ def vectors(tmp_path_factory, demo_graph):
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory, vectors):
-    from transformers import BertConfig, BertModel, BertTokenizer
+    import torch
+    from transformers import BertConfig, BertForSequenceClassification, BertTokenizer
 
     folder = tmp_path_factory.mktemp("encoder")
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *vectors.words]
     BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-    BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **sizes)).save_pretrained(
-        folder
-    )
+    sizes["initializer_range"] = 0.2
+    verdicts = dict(enumerate(["contradiction", "entailment", "neutral"]))
+    config = BertConfig(vocab_size=len(pieces), num_hidden_layers=1, id2label=verdicts, **sizes)
+    torch.manual_seed(0)
+    BertForSequenceClassification(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture
+def argkg(tmp_path, monkeypatch, capsys):
+    """The command, run in an empty folder. It gives what was printed or, on failure, the error."""
+
+    def argkg(*words, status=0):
+        monkeypatch.setattr(sys, "argv", ["argkg", *map(str, words)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        out, err = capsys.readouterr()
+        assert stopped.value.code == status, err
+        return err if status else out
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
+    return argkg
+
+
+@pytest.fixture(scope="session")
+def debates(tmp_path_factory):
+    """The demo's pairs as a user's file."""
+    frames = (
+        pd.read_json(file).assign(split=file.stem.split("_")[1])
+        for file in sorted((DEMO / "debates").iterdir())
+    )
+    frame = pd.concat(frames).rename(columns={"Arg1": "source", "Arg2": "target", "rel": "label"})
+    file = tmp_path_factory.mktemp("debates") / "debates.csv"
+    frame[["source", "target", "label", "split"]].to_csv(file, index=False)
+    return file
+
+
+@pytest.fixture(scope="session")
+def ark_model(tmp_path_factory, debates, demo_graph, vectors):
+    fresh = Fresh("ARK", demo_graph.folder, DEMO / "wordnet", str(vectors.folder))
+    folder = tmp_path_factory.mktemp("ark") / "model"
+    train(debates, folder, fresh, Labelling(), training={"epochs": 2})
+    return folder
 
 
 @pytest.fixture

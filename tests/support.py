@@ -19,6 +19,7 @@ from kg.formats import format_of
 from kg.settings import GraphSettings
 from models.vector_formats import store_vectors
 from models.vectors import Vectors
+from pipeline.sources import part_of
 
 INPUTS = ROOT / "tests" / "inputs"
 DEMO = ROOT / "pipeline" / "demo"
@@ -26,7 +27,7 @@ BIN = Path(sys.executable).parent
 
 
 def graph_of(folder, *files, **settings):
-    dumps = [Dump(file.name, file, format_of(file), "") for file in files]
+    dumps = [Dump(file.name, file, format_of(file), part_of(file).sha256) for file in files]
     return build_graph(dumps, folder / "graph", GraphSettings(**settings))
 
 

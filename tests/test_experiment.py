@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from support import DEMO
 
@@ -5,7 +7,7 @@ from kg import store
 from kg.errors import InputError
 from models.classifier import Classifier
 from pipeline.corpora.table import read_corpus
-from pipeline.examples import load_splits
+from pipeline.examples import Corpus
 from pipeline.experiment import run_experiment, save_models
 from pipeline.params.data import CorpusEntry
 from pipeline.params.models import Experiment, Inputs
@@ -17,7 +19,7 @@ def tables(tmp_path_factory, vectors):
     corpus = read_corpus(
         sorted((DEMO / "sentences").iterdir()), "ukp", CorpusEntry(source="s", task="stance")
     )
-    store.write_table(corpus, path, store.stamp("corpus"))
+    store.write_table(corpus, path, store.stamp("corpus", settings={"task": "stance"}))
     return {"corpus": path, "vectors": vectors.folder}
 
 
@@ -28,10 +30,42 @@ def experiment(**options):
 
 
 def test_cross_topic_trains_on_the_other_topics_only(tables):
-    sets = load_splits(experiment(), tables, "zoos").sets
-    assert [len(each.labels) for each in sets.values()] == [294, 42, 12]
-    assert {example.target for example in sets["test"].examples} == {"zoos"}
-    assert "zoos" not in {e.target for split in ("train", "dev") for e in sets[split].examples}
+    sets = Corpus(experiment(), tables).splits("zoos")
+    assert list(map(len, sets.values())) == [294, 42, 12]
+    assert {case.example.target for case in sets["test"]} == {"zoos"}
+    assert "zoos" not in {c.example.target for split in ("train", "dev") for c in sets[split]}
+
+
+def test_k_folds_test_each_row_once_and_keep_topics_apart(tables):
+    corpus = Corpus(experiment(k_folds=4), tables)
+    folds = [corpus.splits(fold) for fold in corpus.experiment.folds([])]
+    assert sorted(case.row for fold in folds for case in fold["test"]) == list(range(480))
+    for fold in folds:
+        topics = [{case.topic for case in cases} for cases in fold.values()]
+        assert list(map(len, topics)) == [4, 2, 2]
+        assert len(set.union(*topics)) == 8
+
+
+def test_two_classes_join_pro_and_con(tables):
+    three, two = (Corpus(experiment(two_classes=flag), tables) for flag in (False, True))
+    assert two.card.labels == ("argument", "none")
+    assert [c.label == "none" for c in two.cases] == [c.label == "none" for c in three.cases]
+
+
+def test_topic_dependent_adds_to_training_and_replaces_in_test(tables):
+    plain = Corpus(experiment(), tables)
+    terms = {case.topic: ["weather", "football match"] for case in plain.cases}
+    before = plain.splits("zoos")
+    after = Corpus(experiment(topic_dependent=terms), tables).splits("zoos")
+    for split, cases in after.items():
+        arguments = Counter(case.topic for case in before[split] if case.label != "none")
+        moved = [case for case in cases if case.example.target != case.topic]
+        assert Counter(case.topic for case in moved) == {t: n // 2 for t, n in arguments.items()}
+        assert {case.label for case in moved} == {"none"}
+        assert "none" not in {plain.cases[case.row].label for case in moved}
+        assert len(cases) == len(before[split]) + len(moved) * (split == "train")
+    with pytest.raises(InputError, match=r"has no terms for .*'zoos'"):
+        Corpus(experiment(topic_dependent=True), tables)
 
 
 def test_an_unknown_topic_is_named(tables, tmp_path):
@@ -52,7 +86,7 @@ def test_each_fold_keeps_its_best_seed_on_dev(tables, tmp_path):
     assert len(outcome.predictions) == 6 * (42 + 12)
 
     save_models(outcome, tmp_path / "models", chosen, tables)
-    tested = load_splits(chosen, tables, "rent caps").sets["test"].examples
+    tested = [case.example for case in Corpus(chosen, tables).splits("rent caps")["test"]]
     found = Classifier.load(tmp_path / "models" / "2-rent-caps").probabilities(tested)
     kept = outcome.best[1].folder / "predictions.parquet"
     assert found[:, 0].tolist() == store.read_table(kept)["p_con"].to_pylist()[42:]

@@ -13,7 +13,7 @@ def test_a_stage_lists_exactly_the_code_that_it_imports(name):
     deps = [
         ROOT / dep
         for dep in STAGES[name].get("do", STAGES[name])["deps"]
-        if dep.startswith(PACKAGES)
+        if dep.startswith(PACKAGES) and not dep.endswith(".html")
     ]
     files = (file for dep in deps for file in (dep.glob("*.py") if dep.is_dir() else [dep]))
     assert {file.relative_to(ROOT).as_posix() for file in files} == code_of(name)

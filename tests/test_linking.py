@@ -15,7 +15,7 @@ def graph(tmp_path_factory):
 
 
 def concepts(text, graph, **settings):
-    [found] = link([text], graph, ConceptSettings(**settings))
+    found = link([text], graph, ConceptSettings(**settings))[0].concepts
     return [graph.names[node].as_py() for node in found.elements()]
 
 

@@ -11,10 +11,10 @@ from models import trainer
 from models.classifier import Card, Classifier, Labelled
 from models.examples import Example, Reading, read_knowledge
 from models.layers import BiLSTM, Padded
-from models.metrics import scores
-from models.settings import ModelSettings, TrainingSettings
+from models.metrics import scores, temperature
+from models.settings import SYSTEMS, ModelSettings, TrainingSettings
 
-SYSTEMS = ["ARK", "TACAM-WE", "TACAM-KG", "TACAM-BERT"]
+LEARNING = [system for system in SYSTEMS if system != "Random"]
 
 
 def path(*concepts, relation="Desires", forward=True):
@@ -34,17 +34,16 @@ def example(source="landlord earn profit", target="rent cap", knowledge=()):
 
 @pytest.fixture
 def build(vectors, tiny_encoder):
-    def build(system, **options):
-        options |= {"ARK": {"knowledge": ["skp"]}, "TACAM-BERT": {"encoder": tiny_encoder}}.get(
-            system, {}
-        )
-        card = Card(
-            settings=ModelSettings(system=system, hidden=12, **options),
-            labels=["a", "b"],
-            entity_dim=4,
-        )
+    def build(system, task="pairs", **options):
+        if system in ("ARK", "KOB2019", "SVM", "ARK-NLI"):
+            options["knowledge"] = ["skp"]
+        if system.endswith(("BERT", "NLI")):
+            options["encoder"] = tiny_encoder
+        settings = ModelSettings(system=system, hidden=12, **options)
         torch.manual_seed(0)
-        return Classifier(card, vectors)
+        return Classifier(
+            Card(settings=settings, labels=["a", "b"], entity_dim=4, task=task), vectors
+        )
 
     return build
 
@@ -79,7 +78,7 @@ def test_changing_a_path_changes_arks_output(build):
 
 
 @pytest.mark.parametrize("aggregation", ["add", "hadamard", "concat"])
-@pytest.mark.parametrize("system", SYSTEMS[1:])
+@pytest.mark.parametrize("system", ["BiCLSTM", "TACAM-WE", "TACAM-KG", "TACAM-BERT", "TACAM-NLI"])
 def test_changing_the_topic_changes_tacams_output(build, system, aggregation):
     model = build(system, aggregation=aggregation)
     one, same, other = (
@@ -118,10 +117,44 @@ def test_the_bilstm_equals_torchs_on_packed_sequences():
     assert torch.allclose(found.values * found.mask[..., None], expected, atol=1e-6)
 
 
-def test_attention_weights_are_sigmoids_over_their_sum():
-    states = Padded(torch.tensor([[[0.0, 2], [np.log(3), 7], [9, 9]]]).float(), torch.tensor([2]))
-    # The sigmoids are 1/2 and 3/4, so the weights are 0.4 and 0.6.
-    assert states.attend_to(torch.tensor([[1.0, 0]]))[0, 1] == pytest.approx(0.4 * 2 + 0.6 * 7)
+@pytest.mark.parametrize("system", ["BiLSTM", "CAM-BERT"])
+def test_these_baselines_do_not_read_the_topic(build, system):
+    found = build(system, "stance").probabilities([example(), example(target="zoo")])
+    assert found[0] == pytest.approx(found[1], abs=1e-7)
+
+
+def test_kob2019_reads_a_paths_relations_and_not_its_concepts(build):
+    paths = [path("rent", "tax"), path("zoo", "animal"), path("rent", "tax", forward=False)]
+    one, same, other = build("KOB2019").probabilities([example(knowledge=p) for p in paths])[:, 0]
+    assert one == pytest.approx(same, abs=1e-7)
+    assert abs(one - other) > 1e-6
+
+
+def test_a_path_as_a_sentence_runs_from_each_head_to_its_tail():
+    found = {"concepts": ["pay_rent", "tenant", "person"], "relations": ["CapableOf", "IsA"]}
+    [reading] = read_knowledge("skp", [found | {"forward": [False, True]}])
+    assert reading.sentence == "tenant capable of pay rent, tenant is a person"
+
+
+def test_random_draws_labels_as_often_as_training_has_them(build, tmp_path):
+    examples = [example(str(number)) for number in range(2000)]
+    data, model = Labelled(examples, np.arange(2000) % 5 // 4), build("Random")
+    model.fit(data, data, TrainingSettings(), seed=0, checkpoint=tmp_path / "c")
+    assert model.probabilities(examples).argmax(axis=1).mean() == pytest.approx(0.2, abs=0.03)
+
+
+def test_the_svm_learns_what_only_the_paths_say(build, tmp_path):
+    labels, model = np.arange(40) % 2, build("SVM")
+    data = Labelled([example(knowledge=path("rent", ("tax", "zoo")[y])) for y in labels], labels)
+    model.fit(data, data, TrainingSettings(), seed=0, checkpoint=tmp_path / "c")
+    assert np.array_equal(model.probabilities(data.examples).argmax(axis=1), labels)
+
+
+def test_calibration_undoes_overconfidence():
+    rng = np.random.default_rng(0)
+    logits = rng.normal(size=(20_000, 3))
+    gold = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
+    assert temperature(4 * logits, gold) == pytest.approx(4, rel=0.05)
 
 
 def labelled(vectors, count, seed):
@@ -140,7 +173,7 @@ def fit(model, vectors, checkpoint, **settings):
     )
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", LEARNING)
 def test_a_model_learns_and_opens_again_from_its_folder(build, vectors, system, tmp_path):
     model, test = build(system), labelled(vectors, 50, 2)
     fit(model, vectors, tmp_path / "checkpoint", epochs=10)
@@ -149,7 +182,7 @@ def test_a_model_learns_and_opens_again_from_its_folder(build, vectors, system, 
 
     needs = (
         {}
-        if system == "TACAM-BERT"
+        if model.card.settings.encoder
         else {"vectors": {"path": vectors.folder, "stamp": vectors.stamp}}
     )
     with store.new_folder(tmp_path / "model", store.stamp("model", inputs=needs)) as draft:

@@ -23,7 +23,7 @@ def _workspace(tmp_path, monkeypatch):
 def test_each_preset_is_valid(name):
     switch(name)
     systems = {experiment.model.system for experiment in section(Params).experiments.values()}
-    assert systems == {"ARK", "TACAM-WE", "TACAM-KG", "TACAM-BERT"}
+    assert systems >= {"ARK", "TACAM-WE", "TACAM-KG", "TACAM-BERT"}
 
 
 def test_switching_keeps_edited_params():
@@ -49,6 +49,10 @@ def test_switching_keeps_edited_params():
         ("experiments.ark.model.encoder", "bert", "no other system"),
         ("experiments.ark.test_topics", ["zoos"], "TF-IDF"),
         ("experiments.tacam-we.test_topics", ["zoo"], "did you mean 'zoos'"),
+        ("experiments.ark.two_classes", True, "need a stance corpus"),
+        ("experiments.tacam-kg.topic_dependent", True, "no knowledge or entity is cached"),
+        ("experiments.tacam-we.model.system", "mine:Net", "needs the file mine.py"),
+        ("knowledge.debates.paths", {"top_k": 0}, "knowledge.debates.paths.top_k"),
         ("concepts.lemmatiser", "simplema", "not an installed spaCy model"),
         ("experiments.tacam-bert.model.encoder", "no/such/folder", "is no folder"),
         ("experiments.ark.training.epochs", "many", "valid integer"),

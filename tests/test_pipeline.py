@@ -14,9 +14,11 @@ import pandas as pd
 import pytest
 from support import DEMO, Workspace, glove_text, run
 
+from argkg import load_model
 from kg import store
-from models.classifier import Classifier
-from models.examples import Example
+from pipeline.browse import application
+from pipeline.cache import Cache
+from pipeline.explain import Explainer
 
 PATHS_ONWARDS = {"paths@debates", "enrich@debates", "train@ark"}
 
@@ -54,12 +56,39 @@ def test_every_table_opens_with_pandas_and_says_what_it_was_made_from(demo):
     assert set(rules) == {"name", "word", "nearest"}
 
 
-def test_a_trained_model_opens_and_reads_new_text(demo):
-    model = Classifier.load(demo.folder / "data/train/tacam-we")
-    text = "Caps protect families from being priced out"
-    [found] = model.probabilities([Example(text, "rent caps", text.split(), ["rent", "caps"])])
-    assert model.card.labels == ("con", "none", "pro")
-    assert found.sum() == pytest.approx(1)
+@pytest.mark.parametrize("name", ["ark", "tacam-we", "tacam-kg", "tacam-bert"])
+def test_a_model_reads_plain_text_as_it_read_the_caches(demo, name, tmp_path):
+    stored = pd.read_parquet(demo.folder / f"data/runs/train/{name}/predictions.parquet")
+    corpus = "debates" if name == "ark" else "sentences"
+    rows = pd.read_parquet(demo.folder / f"data/corpus/{corpus}/corpus.parquet").iloc[stored.row]
+    shutil.copytree(demo.folder / "data/train" / name, tmp_path / "moved")
+    load_model(tmp_path / "moved").export(tmp_path / "exported")
+    model = load_model(tmp_path / "exported")
+    assert all(
+        path.is_relative_to(model.folder) for paths in model.parts.values() for path in paths
+    )
+    found = [
+        list(p.probabilities.values())
+        for p in model.predict(zip(rows.source, rows.target, strict=True))
+    ]
+    assert np.array(found) == pytest.approx(stored.filter(regex="^p_").to_numpy(), abs=1e-4)
+
+
+def test_the_page_finds_a_models_mistakes_and_draws_predicted_edges(demo, monkeypatch):
+    monkeypatch.chdir(demo.folder)
+    cache, stored = Cache(None), pd.read_parquet("data/runs/train/ark/predictions.parquet")
+    client = application(cache, Explainer(graph=cache.graph)).test_client()
+    wrong = stored[(stored.label != stored.prediction) & (stored.label == "attack")]
+    assert f">{len(wrong)} pairs<" in client.get("/?mistakes=on&label=attack&model=ark").text
+    place = next(at for at, edges in enumerate(cache.table["ek"].to_pylist()) if edges)
+    assert 'class="edge predicted"' in client.get(f"/pair/{place}").text
+
+
+def test_the_report_is_a_page_and_tables_that_git_ignores(demo):
+    page = (demo.folder / "data/report/index.html").read_text()
+    assert all(text in page for text in ("ARK+CWN", "Capital_punishment", "Dev F1"))
+    assert "Published" not in page
+    assert demo.run("git", "check-ignore", "data/report/experiments.csv")
 
 
 def test_show_prints_all_the_knowledge(demo):

@@ -60,24 +60,28 @@ def test_a_step_touches_only_its_rows():
     assert changed.sum() <= 6
 
 
-@pytest.mark.parametrize("norm", [1, 2])
-def test_metrics_equal_stock_pykeen_with_the_whole_filter(demo_graph, norm):
+@pytest.mark.parametrize(("norm", "squared"), [(1, False), (2, False), (2, True)])
+def test_metrics_equal_stock_pykeen_with_the_whole_filter(demo_graph, norm, squared):
     from pykeen.evaluation import RankBasedEvaluator
     from pykeen.nn import TransEInteraction
 
     triples = demo_graph.triples
     model = transe.new_model(
-        len(demo_graph), len(demo_graph.relations), TransESettings(dim=8, norm=norm)
+        len(demo_graph),
+        len(demo_graph.relations),
+        TransESettings(dim=8, norm=norm, squared=squared),
     )
     ours = transe.evaluate(model, triples[::40], triples)
-    model.interaction = TransEInteraction(p=norm)
+    model.interaction = TransEInteraction(p=norm, power_norm=squared)
     every = torch.tensor(triples, dtype=torch.long)
     stock = RankBasedEvaluator().evaluate(model, every[::40], 8, additional_filter_triples=every)
     assert ours["mean_rank"] == pytest.approx(stock.get_metric("arithmetic_mean_rank"), abs=0.05)
 
 
-def test_a_resumed_run_ends_as_an_unbroken_one(grid, tmp_path):
-    embed(grid, tmp_path / "broken", epochs=2)
+def test_a_resumed_run_ends_as_an_unbroken_one(grid, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(transe, "tqdm", lambda epochs, *_, **__: epochs[:2])
+        embed(grid, tmp_path / "broken", epochs=4)
     resumed, whole = (embed(grid, tmp_path / name, epochs=4) for name in ("broken", "whole"))
     assert resumed[0] == whole[0]
     assert np.array_equal(resumed[1], whole[1])

@@ -22,6 +22,7 @@ PATHS = pa.schema(
         "target_ranks": pa.list_(pa.float64()),
         "source_counts": pa.list_(pa.int32()),
         "target_counts": pa.list_(pa.int32()),
+        "unmatched": NAMES,
     }
 )
 # SKP*: `probabilities[i]` is null where the edge is the graph's own.

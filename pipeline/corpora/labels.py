@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -30,7 +31,31 @@ SPLITS = {
     "dev": ("dev", "development", "val", "valid", "validation"),
     "test": ("test", "testing"),
 }
+RARE = 3
 SHARES = {"train": 0.7, "dev": 0.1, "test": 0.2}
+
+
+def spellings_of(labels: Sequence[str]) -> dict[str, Sequence[str]]:
+    """Declared labels. A standard one keeps those of its spellings that are not declared too."""
+    standard = LABELS["pairs"] | LABELS["stance"] | {"argument": FOR + AGAINST}
+    declared = set(map(_plain, labels))
+    return {
+        label: (label, *(form for form in standard.get(label, ()) if _plain(form) not in declared))
+        for label in labels
+    }
+
+
+def labels_in(rows: Sequence[Row], task: str) -> tuple[str, ...]:
+    """The standard labels and a file's own, less likely slips: rare ones, or near another."""
+    names = {_plain(form): name for name, forms in LABELS[task].items() for form in forms}
+    given = [row.label.strip() for row in rows if row.label and row.label.strip()]
+    counts = Counter(map(_plain, given))
+    for label in sorted(dict.fromkeys(given), key=lambda label: -counts[_plain(label)]):
+        plain = _plain(label)
+        near = get_close_matches(plain, list(names), cutoff=0.8) and counts[plain] < len(given) / 20
+        if counts[plain] >= RARE and not near:
+            names.setdefault(plain, label)
+    return tuple(dict.fromkeys(name for plain, name in names.items() if plain in counts))
 
 
 def normalised(
@@ -43,7 +68,7 @@ def normalised(
         row = rows[values.index(None)]
         given = getattr(row, column)
         problem = f"the {column} {given!r} is unknown" if given else f"there is no {column}"
-        cure = ", or declare the corpus's own under `labels`" if column == "label" else ""
+        cure = ", or declare your own as `labels`" if column == "label" else ""
         raise InputError(f"{row.place}: {problem}. Use {', '.join(spellings)}{cure}.")
     return list(map(str, values))
 

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from kg.errors import InputError
-from kg.tables import column_name, read_sheet
+from kg.tables import Sheet, column_name, read_sheet
+from models.settings import Task
 from pipeline.params.data import CorpusEntry
 
 LAST_TRAINING_ESSAY = 288
+MAX_UNIT = 20_000
 UNIT_COLUMNS = {"pairs": ("source", "target"), "stance": ("sentence", "topic")}
 DEBATEPEDIA_COLUMNS = {"source": "Arg1", "target": "Arg2", "label": "rel"}
 UKP_COLUMNS = {"label": "annotation", "split": "set"}
@@ -27,6 +29,18 @@ class Row:
     id: str | None = None
     label: str | None = None
     split: str | None = None
+    group: str | None = None  # the rows that belong together, where the target does not say so
+
+    def __post_init__(self) -> None:
+        if (length := max(len(self.source), len(self.target))) > MAX_UNIT:
+            raise InputError(
+                f"{self.place}: a text has {length:,} characters, and the limit is {MAX_UNIT:,}. "
+                "Split it into sentences or paragraphs."
+            )
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.source.strip() and self.target.strip())
 
 
 def read_rows(paths: Sequence[Path], format: str, entry: CorpusEntry) -> list[Row]:
@@ -46,15 +60,37 @@ def read_rows(paths: Sequence[Path], format: str, entry: CorpusEntry) -> list[Ro
 
 
 def read_table(path: Path, task: str, columns: Mapping[str, str]) -> Iterator[Row]:
-    """A user's table. `columns` gives its own names for ours."""
+    return (row for row, _ in open_table(path, task, columns)[1])
+
+
+def open_table(
+    path: Path, task: str, columns: Mapping[str, str]
+) -> tuple[Sheet, Iterator[tuple[Row, list[str]]]]:
+    """A user's table, and each row with all its cells. `columns` gives its own names for ours."""
     ours = (*UNIT_COLUMNS[task], "id", "label", "split")
     names = [column_name(columns.get(name, name)) for name in ours]
     required = dict.fromkeys([*names[:2], *map(column_name, columns.values())])
     sheet = read_sheet(path, [[name] for name in required])
     places = [sheet.header.index(name) if name in sheet.header else None for name in names]
-    for line, cells in sheet.rows:
-        source, target, *rest = (None if at is None else cells[at] for at in places)
-        yield Row(f"{sheet.place} {line}", source or "", target or "", *rest)
+
+    def rows() -> Iterator[tuple[Row, list[str]]]:
+        for line, cells in sheet.rows:
+            source, target, *rest = (None if at is None else str(cells[at]) for at in places)
+            yield Row(f"{sheet.place} {line}", source or "", target or "", *rest), cells
+
+    return sheet, rows()
+
+
+def task_of(path: Path, columns: Mapping[str, str], usual: Task | None) -> Task:
+    """The task whose two columns the table has; where it has those of both, the `usual` one."""
+    tasks: list[Task] = ["stance", "pairs"] if usual == "stance" else ["pairs", "stance"]
+    names = {
+        task: [column_name(columns.get(name, name)) for name in UNIT_COLUMNS[task]]
+        for task in tasks
+    }
+    tasks.sort(key=lambda task: not columns.keys() & UNIT_COLUMNS[task])
+    header = read_sheet(path, list(zip(*(names[task] for task in tasks), strict=True))).header
+    return next((task for task in tasks if set(names[task]) <= set(header)), tasks[0])
 
 
 def read_debatepedia(paths: Sequence[Path]) -> Iterator[Row]:
@@ -90,7 +126,8 @@ def read_essays(path: Path) -> Iterator[Row]:
             split = "test" if official == "TEST" else "dev" if late else "train"
             annotations = brat.read(members[f"{essay}.ann"]).decode()
             for mark, source, target, label in _relations(annotations):
-                yield Row(f"{path}, {essay}", source, target, f"{essay}:{mark}", label, split)
+                place, id = f"{path}, {essay}", f"{essay}:{mark}"
+                yield Row(place, source, target, id, label, split, essay)
     except (KeyError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path} is not ArgumentAnnotatedEssays-2.0.zip as its owners hand it out ({error})."

@@ -1,15 +1,15 @@
 """Rows as the one table that all later stages read."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pyarrow as pa
 
 from kg.errors import InputError
-from kg.text import tokenise
+from kg.text import point_out_other_languages, token_columns
 from pipeline.corpora import readers
-from pipeline.corpora.labels import LABELS, SPLITS, drawn_splits, normalised
+from pipeline.corpora.labels import LABELS, SPLITS, drawn_splits, normalised, spellings_of
 from pipeline.corpora.readers import Row
 from pipeline.params.data import CorpusEntry
 
@@ -26,33 +26,53 @@ def pairs_table(rows: Sequence[Row], *, start: int = 1) -> pa.Table:
             "id": [row.id or str(number) for number, row in enumerate(rows, start)],
             "source": [row.source for row in rows],
             "target": [row.target for row in rows],
-        }
+        },
+        schema=pa.schema(dict.fromkeys(["id", "source", "target"], pa.string())),
     )
 
 
-def read_corpus(paths: Sequence[Path], format: str, entry: CorpusEntry) -> pa.Table:
-    """The pairs with `label`, `split` and each unit's tokens."""
-    rows = readers.read_rows(paths, format, entry)
-    for row in rows:
-        if not (row.source.strip() and row.target.strip()):
-            needed = " and a ".join(readers.UNIT_COLUMNS[entry.task])
-            raise InputError(f"{row.place}: a row needs a {needed}. Fill it in or remove it.")
+def table_of(pairs: Iterable[tuple[str, str]]) -> pa.Table:
+    """`pairs_table` for texts that come from no file."""
+    rows = []
+    for number, pair in enumerate(pairs, 1):
+        texts = () if isinstance(pair, str) else tuple(pair)
+        if len(texts) != 2 or not all(isinstance(text, str) for text in texts):
+            raise InputError(f"Pair {number} must be two texts, not {pair!r:.80}.")
+        rows.append(Row(f"Pair {number}", *texts))
+    return pairs_table(rows)
 
-    spellings = {label: (label,) for label in entry.labels} or LABELS[entry.task]
-    labels = normalised(rows, "label", spellings)
+
+def read_corpus(paths: Sequence[Path], format: str, entry: CorpusEntry) -> pa.Table:
+    """The labelled pairs, with each unit's tokens."""
+    table = corpus_table(readers.read_rows(paths, format, entry), entry)
+    for name, column in token_columns(table).items():
+        table = table.append_column(name, column)
+    return table
+
+
+def corpus_table(rows: Sequence[Row], entry: CorpusEntry) -> pa.Table:
+    """The pairs with `label`, `split` and `group`."""
+    require_units(rows, entry.task)
+    labels = normalised(rows, "label", spellings_of(entry.labels) or LABELS[entry.task])
     given = any(row.split is not None for row in rows)
     splits = normalised(rows, "split", SPLITS) if given else drawn_splits(rows, entry.seed)
-    trained = {
-        (r.source, r.target) for r, split in zip(rows, splits, strict=True) if split == "train"
-    }
-    tested = [
-        (r.source, r.target) for r, split in zip(rows, splits, strict=True) if split == "test"
-    ]
-    if repeated := sum(pair in trained for pair in tested):
-        log.warning("%d of the %d test rows also occur in train.", repeated, len(tested))
-
     table = pairs_table(rows).append_column("label", [labels]).append_column("split", [splits])
-    for unit in ("source", "target"):
-        tokens = pa.array(tokenise(table[unit].to_pylist()), pa.list_(pa.string()))
-        table = table.append_column(f"{unit}_tokens", tokens)
-    return table
+    report_overlap(table)
+    point_out_other_languages([row.source for row in rows], "the corpus")
+    return table.append_column("group", [[row.group or row.target for row in rows]])
+
+
+def require_units(rows: Sequence[Row], task: str) -> None:
+    if row := next((row for row in rows if not row.whole), None):
+        needed = " and a ".join(readers.UNIT_COLUMNS[task])
+        raise InputError(f"{row.place}: a row needs a {needed}. Fill it in or remove it.")
+
+
+def report_overlap(corpus: pa.Table) -> None:
+    rows = corpus.select(["source", "target", "split"]).to_pylist()
+    trained, tested = (
+        [(row["source"], row["target"]) for row in rows if row["split"] == split]
+        for split in ("train", "test")
+    )
+    if repeated := sum(map(set(trained).__contains__, tested)):
+        log.warning("%d of the %d test rows also occur in train.", repeated, len(tested))

@@ -26,8 +26,9 @@ def require_available(params: Params) -> None:
         if name and not (Path(name).is_dir() or (name.isidentifier() and find_spec(name))):
             raise InputError(f"{PARAMS}: {name!r} is not an installed spaCy model or its folder.")
     for experiment in experiments:
-        corpus = params.corpora[experiment.corpus]
-        if experiment.test_topics and not (source := params.sources[corpus.source]).remote:
+        corpus = params.corpora.get(experiment.corpus)
+        listed = experiment.test_topics not in ((), "all")
+        if corpus and listed and not (source := params.sources[corpus.source]).remote:
             rows = read_rows(files_under(source.path), source.format, corpus)
             experiment.folds(list({row.target for row in rows}))
     encoders = {e.model.encoder for e in experiments} | {

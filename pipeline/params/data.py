@@ -6,13 +6,13 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
-from kg.settings import EnrichSettings, GraphFormat, Settings
+from kg.settings import EnrichSettings, GraphFormat, PathSettings, Settings
 from pipeline.layout import REMOTE
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
 CorpusFormat = Literal["debatepedia", "essays", "ukp", "table"]
 Column = Literal["id", "source", "target", "sentence", "topic", "label", "split"]
-VectorFormat = Literal["glove", "word2vec", "spacy", "encoder"]
+VectorFormat = Literal["glove", "word2vec", "spacy", "encoder", "elmo"]
 
 
 class File(Settings):
@@ -67,9 +67,27 @@ class CorpusEntry(Settings):
     seed: NonNegativeInt = 0
 
 
+class TransferEntry(Settings):
+    """A corpus of one's train and dev rows, and another's test rows."""
+
+    train: Name
+    test: Name
+
+
 class KnowledgeEntry(Settings):
     corpus: Name
     graph: Name
+    # The keys in which this entry differs from the section `paths`.
+    paths: PathSettings = PathSettings()
+
+    def path_settings(self, shared: PathSettings) -> PathSettings:
+        return shared.model_copy(update=self.paths.model_dump(exclude_unset=True))
+
+
+class FeaturesEntry(Settings):
+    source: Name
+    corpus: Name
+    vectors: Name
 
 
 class EnrichEntry(EnrichSettings):

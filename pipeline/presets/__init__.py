@@ -16,8 +16,13 @@ def switch(name: str) -> None:
     if not Path("dvc.yaml").exists():
         raise InputError("There is no dvc.yaml here. Run this in the project's folder.")
     if PARAMS.exists() and PARAMS.read_bytes() not in map(Path.read_bytes, PRESETS.values()):
-        backups = (Path(f"{PARAMS}.{number}.bak") for number in count(1))
-        kept = PARAMS.rename(next(backup for backup in backups if not backup.exists()))
-        log.info("Your edited params are kept as %s.", kept)
+        keep_aside(PARAMS)
     PARAMS.write_bytes(PRESETS[name].read_bytes())
-    log.info("%s is now the %s preset. Run `make repro`.", PARAMS, name)
+    log.info("%s is now the %s preset. Run `dvc repro`.", PARAMS, name)
+
+
+def keep_aside(file: Path) -> None:
+    backups = (Path(f"{file}.{number}.bak") for number in count(1))
+    log.info(
+        "Your %s is kept as %s.", file, file.rename(next(b for b in backups if not b.exists()))
+    )

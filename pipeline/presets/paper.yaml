@@ -65,6 +65,16 @@ sources:
     files:
       - urls: [https://github.com/RaRe-Technologies/gensim-data/releases/download/word2vec-google-news-300/word2vec-google-news-300.gz]
         sha256: ""
+  elmo:
+    role: vectors
+    format: elmo
+    path: data/remote
+    licence: Apache-2.0
+    files:
+      - urls: [https://s3-us-west-2.amazonaws.com/allennlp/models/elmo/2x4096_512_2048cnn_2xhighway/elmo_2x4096_512_2048cnn_2xhighway_weights.hdf5]
+        sha256: ""
+      - urls: [https://s3-us-west-2.amazonaws.com/allennlp/models/elmo/2x4096_512_2048cnn_2xhighway/elmo_2x4096_512_2048cnn_2xhighway_options.json]
+        sha256: ""
   ukp:
     role: corpus
     format: ukp
@@ -92,6 +102,11 @@ corpora:
   essays: {source: essays, task: pairs}
   ukp: {source: ukp, task: stance}
 
+# Units are read as ELMo's features, and paths as GloVe's vectors.
+features:
+  debatepedia-elmo: {source: elmo, corpus: debatepedia, vectors: glove}
+  essays-elmo: {source: elmo, corpus: essays, vectors: glove}
+
 transe:
   entities: {dim: 100, epochs: 10, batch_size: 8192, negatives: 64}
 
@@ -101,6 +116,11 @@ topics:
 knowledge:
   debatepedia: {corpus: debatepedia, graph: commonsense}
   essays: {corpus: essays, graph: commonsense}
+  # The ablation's random paths, and the paths whose relations KOB2019 counts.
+  debatepedia-random: {corpus: debatepedia, graph: commonsense, paths: {ranker: random}}
+  essays-random: {corpus: essays, graph: commonsense, paths: {ranker: random}}
+  debatepedia-many: {corpus: debatepedia, graph: commonsense, paths: {ranker: random, top_k: 50}}
+  essays-many: {corpus: essays, graph: commonsense, paths: {ranker: random, top_k: 50}}
 
 concepts: {lemmatiser: simplemma, max_words: 4}
 
@@ -119,37 +139,615 @@ enrich:
 
 lexical: [debatepedia, essays]
 
-# `test_topics` lists TACAM's cross-topic folds; without it the run is in-topic.
+# One entry for each cell of the papers' tables. `dvc repro train@NAME` runs one of them.
 experiments:
-  ark-debatepedia:
+  # ARK, Table 1a: Debatepedia
+  debatepedia-random:
+    corpus: debatepedia
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: Random}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-svm:
+    corpus: debatepedia
+    inputs: {vectors: glove, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: SVM}
+    seeds: [0]
+  debatepedia-svm-cn:
+    corpus: debatepedia
+    inputs: {vectors: glove, paths: none, enrich: debatepedia, lexical: none, topics: none}
+    model: {system: SVM, knowledge: [skp*, ek]}
+    seeds: [0]
+  debatepedia-svm-cwn:
     corpus: debatepedia
     inputs: {vectors: glove, paths: none, enrich: debatepedia, lexical: debatepedia, topics: none}
-    model: {system: ARK, knowledge: [skp*, ek, lk], hidden: 100, l2: 0.01}
+    model: {system: SVM, knowledge: [skp*, ek, lk]}
+    seeds: [0]
+  debatepedia-bilstm:
+    corpus: debatepedia
+    inputs: {vectors: glove, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiLSTM}
     training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
     seeds: [0, 1, 2, 3, 4]
-  ark-essays:
+  debatepedia-kob:
+    corpus: debatepedia
+    inputs: {vectors: glove, paths: debatepedia-many, enrich: none, lexical: none, topics: none}
+    model: {system: KOB2019, knowledge: [skp]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-bi-att:
+    corpus: debatepedia
+    inputs: {vectors: glove, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: Bi-ATT}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-ark-wn:
+    corpus: debatepedia
+    inputs: {vectors: glove, paths: none, enrich: none, lexical: debatepedia, topics: none}
+    model: {system: ARK, knowledge: [lk]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-ark-cn:
+    corpus: debatepedia
+    inputs: {vectors: glove, paths: none, enrich: debatepedia, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [skp*, ek]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-ark-cwn:
+    corpus: debatepedia
+    inputs: {vectors: glove, paths: none, enrich: debatepedia, lexical: debatepedia, topics: none}
+    model: {system: ARK, knowledge: [skp*, ek, lk]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-kob-elmo:
+    corpus: debatepedia
+    inputs: {vectors: debatepedia-elmo, paths: debatepedia-many, enrich: none, lexical: none, topics: none}
+    model: {system: KOB2019, knowledge: [skp]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-bi-att-elmo:
+    corpus: debatepedia
+    inputs: {vectors: debatepedia-elmo, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: Bi-ATT}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-ark-wn-elmo:
+    corpus: debatepedia
+    inputs: {vectors: debatepedia-elmo, paths: none, enrich: none, lexical: debatepedia, topics: none}
+    model: {system: ARK, knowledge: [lk]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-ark-cn-elmo:
+    corpus: debatepedia
+    inputs: {vectors: debatepedia-elmo, paths: none, enrich: debatepedia, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [skp*, ek]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-ark-cwn-elmo:
+    corpus: debatepedia
+    inputs: {vectors: debatepedia-elmo, paths: none, enrich: debatepedia, lexical: debatepedia, topics: none}
+    model: {system: ARK, knowledge: [skp*, ek, lk]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  # ARK, Table 1b: Debatepedia
+  debatepedia-ark-random-elmo:
+    corpus: debatepedia
+    inputs: {vectors: debatepedia-elmo, paths: debatepedia-random, enrich: none, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [skp]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-ark-skp-elmo:
+    corpus: debatepedia
+    inputs: {vectors: debatepedia-elmo, paths: debatepedia, enrich: none, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [skp]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  debatepedia-ark-ek-elmo:
+    corpus: debatepedia
+    inputs: {vectors: debatepedia-elmo, paths: none, enrich: debatepedia, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [ek]}
+    training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  # ARK, Table 1a: Student Essays
+  essays-random:
+    corpus: essays
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: Random}
+    seeds: [0, 1, 2, 3, 4]
+  essays-svm:
+    corpus: essays
+    inputs: {vectors: glove, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: SVM}
+    seeds: [0]
+  essays-svm-cn:
+    corpus: essays
+    inputs: {vectors: glove, paths: none, enrich: essays, lexical: none, topics: none}
+    model: {system: SVM, knowledge: [skp*, ek]}
+    seeds: [0]
+  essays-svm-cwn:
     corpus: essays
     inputs: {vectors: glove, paths: none, enrich: essays, lexical: essays, topics: none}
-    model: {system: ARK, knowledge: [skp*, ek, lk], hidden: 100, l2: 0.01}
+    model: {system: SVM, knowledge: [skp*, ek, lk]}
+    seeds: [0]
+  essays-bilstm:
+    corpus: essays
+    inputs: {vectors: glove, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiLSTM}
     training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
     seeds: [0, 1, 2, 3, 4]
-  tacam-we:
+  essays-kob:
+    corpus: essays
+    inputs: {vectors: glove, paths: essays-many, enrich: none, lexical: none, topics: none}
+    model: {system: KOB2019, knowledge: [skp]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-bi-att:
+    corpus: essays
+    inputs: {vectors: glove, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: Bi-ATT}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-ark-wn:
+    corpus: essays
+    inputs: {vectors: glove, paths: none, enrich: none, lexical: essays, topics: none}
+    model: {system: ARK, knowledge: [lk]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-ark-cn:
+    corpus: essays
+    inputs: {vectors: glove, paths: none, enrich: essays, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [skp*, ek]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-ark-cwn:
+    corpus: essays
+    inputs: {vectors: glove, paths: none, enrich: essays, lexical: essays, topics: none}
+    model: {system: ARK, knowledge: [skp*, ek, lk]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-kob-elmo:
+    corpus: essays
+    inputs: {vectors: essays-elmo, paths: essays-many, enrich: none, lexical: none, topics: none}
+    model: {system: KOB2019, knowledge: [skp]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-bi-att-elmo:
+    corpus: essays
+    inputs: {vectors: essays-elmo, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: Bi-ATT}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-ark-wn-elmo:
+    corpus: essays
+    inputs: {vectors: essays-elmo, paths: none, enrich: none, lexical: essays, topics: none}
+    model: {system: ARK, knowledge: [lk]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-ark-cn-elmo:
+    corpus: essays
+    inputs: {vectors: essays-elmo, paths: none, enrich: essays, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [skp*, ek]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-ark-cwn-elmo:
+    corpus: essays
+    inputs: {vectors: essays-elmo, paths: none, enrich: essays, lexical: essays, topics: none}
+    model: {system: ARK, knowledge: [skp*, ek, lk]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  # ARK, Table 1b: Student Essays
+  essays-ark-random-elmo:
+    corpus: essays
+    inputs: {vectors: essays-elmo, paths: essays-random, enrich: none, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [skp]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-ark-skp-elmo:
+    corpus: essays
+    inputs: {vectors: essays-elmo, paths: essays, enrich: none, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [skp]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  essays-ark-ek-elmo:
+    corpus: essays
+    inputs: {vectors: essays-elmo, paths: none, enrich: essays, lexical: none, topics: none}
+    model: {system: ARK, knowledge: [ek]}
+    training: {epochs: 30, patience: 10, batch_size: 8, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4]
+  # TACAM, Table 2: cross-topic, three classes
+  cross3-bilstm:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-biclstm:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiCLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-tacam-we-concat:
     corpus: ukp
     test_topics: all
     inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
     model: {system: TACAM-WE, aggregation: concat}
     training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
-  tacam-kg:
+  cross3-tacam-we-add:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: add}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-tacam-we-hadamard:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: hadamard}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-tacam-kg-concat:
     corpus: ukp
     test_topics: all
     inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
     model: {system: TACAM-KG, aggregation: concat}
     training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
-  tacam-bert:
+  cross3-tacam-kg-add:
     corpus: ukp
     test_topics: all
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: add}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-tacam-kg-hadamard:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: hadamard}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-tacam-kg-shuffled:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: concat, shuffle_entities: true}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-cam-bert:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: CAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-tacam-bert:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-cam-bert-large:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: CAM-BERT, encoder: google-bert/bert-large-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross3-tacam-bert-large:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-BERT, encoder: google-bert/bert-large-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  # TACAM, Table 2: cross-topic, two classes
+  cross2-bilstm:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-biclstm:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiCLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-we-concat:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: concat}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-we-add:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: add}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-we-hadamard:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: hadamard}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-kg-concat:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: concat}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-kg-add:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: add}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-kg-hadamard:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: hadamard}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-kg-shuffled:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: concat, shuffle_entities: true}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-cam-bert:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: CAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-bert:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-cam-bert-large:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: CAM-BERT, encoder: google-bert/bert-large-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  cross2-tacam-bert-large:
+    corpus: ukp
+    test_topics: all
+    two_classes: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-BERT, encoder: google-bert/bert-large-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  # TACAM, Table 1: in-topic, three classes
+  in3-bilstm:
+    corpus: ukp
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-biclstm:
+    corpus: ukp
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiCLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-tacam-we-concat:
+    corpus: ukp
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: concat}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-tacam-we-add:
+    corpus: ukp
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: add}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-tacam-we-hadamard:
+    corpus: ukp
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: hadamard}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-tacam-kg-concat:
+    corpus: ukp
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: concat}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-tacam-kg-add:
+    corpus: ukp
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: add}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-tacam-kg-hadamard:
+    corpus: ukp
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: hadamard}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-cam-bert:
+    corpus: ukp
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: CAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in3-tacam-bert:
+    corpus: ukp
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  # TACAM, Table 1: in-topic, two classes
+  in2-bilstm:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-biclstm:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiCLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-tacam-we-concat:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: concat}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-tacam-we-add:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: add}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-tacam-we-hadamard:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-WE, aggregation: hadamard}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-tacam-kg-concat:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: concat}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-tacam-kg-add:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: add}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-tacam-kg-hadamard:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: ukp}
+    model: {system: TACAM-KG, aggregation: hadamard}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-cam-bert:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: CAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  in2-tacam-bert:
+    corpus: ukp
+    two_classes: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  # TACAM, Table 4: topic-dependent, three classes
+  dependent3-bilstm:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  dependent3-biclstm:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiCLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  dependent3-cam-bert:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: CAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  dependent3-tacam-bert:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  # TACAM, Table 4: topic-dependent, two classes
+  dependent2-bilstm:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  dependent2-biclstm:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    two_classes: true
+    inputs: {vectors: word2vec, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: BiCLSTM}
+    training: {epochs: 20, patience: 4, batch_size: 32, learning_rate: 0.001}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  dependent2-cam-bert:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    two_classes: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: CAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
+    training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  dependent2-tacam-bert:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    two_classes: true
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
     model: {system: TACAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
     training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}

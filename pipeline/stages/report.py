@@ -1,4 +1,4 @@
-"""Gather the scores of what `params.yaml` lists, as DVC metrics and plots."""
+"""Gather the scores of what `params.yaml` lists, as DVC metrics and plots, and as a page."""
 
 import json
 from collections.abc import Iterator
@@ -7,30 +7,38 @@ from typing import Any
 from kg import store
 from pipeline import layout
 from pipeline.params import section
+from pipeline.report.page import write_report
+from pipeline.report.results import trained
 
 
 def run() -> None:
     metrics: dict[str, dict[str, Any]] = {"experiments": {}, "completion": {}, "transe": {}}
     for folder in ("learning", "transe", "confusion"):
         (layout.REPORTS / folder).mkdir(parents=True, exist_ok=True)
-    for name, found in _records("train", "experiments"):
+    results = trained()
+    for result in results:
+        name, found = result.name, _record("train", result.name)
         metrics["experiments"][name] = _headlines(found)
         best = [each for each in found["runs"] if each["best"]]
         for number, each in enumerate(best, 1):
             _plot("learning", f"train-{name}" + f".{number}" * (len(best) > 1), each["history"])
-        _plot("confusion", name, _tested(name, {(each["topic"], each["seed"]) for each in best}))
-    for name, found in _records("completion", "completion"):
+        _plot("confusion", name, result.tested[["label", "prediction"]].to_dict("records"))
+    for name, found in _records("completion"):
         metrics["completion"][name] = _headlines(found["metrics"])
         _plot("learning", f"completion-{name}", found["history"])
-    for name, found in _records("transe", "transe"):
+    for name, found in _records("transe"):
         metrics["transe"][name] = _picked(found["metrics"], "triples", "mrr", "hits_at_10")
         _plot("transe", f"transe-{name}", found["history"])
     store.write_json(metrics, layout.REPORTS / "metrics.json")
+    write_report(results, list(section(dict[str, Any], "topics")), layout.PAGE)
 
 
-def _records(stage: str, key: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for name in section(dict[str, Any], key):
-        yield name, json.loads((layout.run(stage, name) / "run.json").read_bytes())
+def _records(stage: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    return ((name, _record(stage, name)) for name in section(dict[str, Any], stage))
+
+
+def _record(stage: str, name: str) -> dict[str, Any]:
+    return json.loads((layout.run(stage, name) / "run.json").read_bytes())
 
 
 def _headlines(found: dict[str, Any]) -> dict[str, Any]:
@@ -43,12 +51,3 @@ def _picked(found: dict[str, float], *names: str) -> dict[str, float]:
 
 def _plot(folder: str, name: str, rows: list[dict[str, Any]]) -> None:
     store.write_json(rows, layout.REPORTS / folder / f"{name}.json")
-
-
-def _tested(name: str, runs: set[tuple[str | None, int]]) -> list[dict[str, str]]:
-    table = store.read_table(layout.run("train", name) / "predictions.parquet", "predictions")
-    return [
-        {"label": row["label"], "prediction": row["prediction"]}
-        for row in table.to_pylist()
-        if row["split"] == "test" and (row["test_topic"], row["seed"]) in runs
-    ]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kg import store
+from kg import own, store
 from pipeline import layout
 from pipeline.experiment import run_experiment, save_models
 from pipeline.params import section
@@ -18,7 +18,9 @@ def run(name: str) -> None:
         for stage, entry in {"corpus": experiment.corpus, **experiment.inputs.used()}.items()
     }
     stamps = {stage: store.read_stamp(place, stage) for stage, place in inputs.items()}
-    origin = store.stamp("predictions", settings=experiment, **stamps)
+    origin = store.stamp(
+        "predictions", settings=experiment, **stamps, **own.code(experiment.model.system)
+    )
     output, scores = layout.output("train", name), layout.run("train", name)
 
     with work_folder(output, origin, *filter(Path.is_file, inputs.values())) as work:

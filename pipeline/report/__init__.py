@@ -1,0 +1,1 @@
+"""Experiments beside the papers: tables, comparisons and one HTML page."""

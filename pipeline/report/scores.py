@@ -1,0 +1,50 @@
+"""`results/scores.csv`: figures to commit. It holds none of a corpus's sentences."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from kg import store
+from kg.errors import InputError
+from pipeline.report.results import ALL, Result
+
+KEY = ["corpus", "setting", "topic", "system", "inputs"]
+COLUMNS = [*KEY, "runs", "selection", "macro_f1", "std", "published", "dev_f1"]
+
+
+def write_scores(results: Sequence[Result], path: Path) -> int:
+    """Rows that `path` has for other cells or inputs stay. Returns how many were written anew."""
+    rows = [
+        [
+            *(r.corpus, r.setting, topic, r.system, r.inputs + _folds(r, topic)),
+            *(str(len(r.experiment.seeds)), r.selection),
+            *map(_figure, (r.score(topic=topic), r.spread(topic), r.published(topic))),
+            _figure(r.score(split="dev", topic=topic)),
+        ]
+        for r in results
+        for topic in (*r.topics, ALL)
+    ]
+    frame = pd.DataFrame(rows, columns=COLUMNS)
+    if (twice := frame.duplicated(KEY)).any():
+        raise InputError(
+            f"Two experiments fill the cell {', '.join(frame[twice].iloc[0][KEY])}. "
+            "Name the experiments to record."
+        )
+    if path.exists():
+        if not path.read_bytes().startswith(",".join(COLUMNS).encode()):
+            raise InputError(f"{path} exists and is not a table of scores. Choose another name.")
+        frame = pd.concat([pd.read_csv(path, dtype=str, keep_default_na=False), frame])
+    with store.replacing(path) as draft:
+        frame = frame.drop_duplicates(KEY, keep="last")
+        frame.sort_values([*KEY[:2], "system", "inputs", "topic"]).to_csv(draft, index=False)
+    return len(rows)
+
+
+def _folds(result: Result, topic: str) -> str:
+    partial = topic == ALL and result.topics and result.experiment.test_topics != "all"
+    return f"; folds {'+'.join(result.topics)}" if partial else ""
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"
