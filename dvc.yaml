@@ -4,6 +4,7 @@ vars:
   # Sections that params.yaml may leave out.
   - features: {}
     transfer: {}
+    agreement: {}
 
 stages:
   # Refuses bad params first. A change of params leaves its outputs as they are: it reruns nothing.
@@ -205,14 +206,35 @@ stages:
         "data/subgraphs/${key}", "data/graph/${item.graph}", "data/code/paths/${key}",
         # code
         pipeline/stages/paths.py, kg/errors.py, kg/graph.py, kg/own.py, kg/packages.py,
-        kg/paths/balls.py, kg/paths/centrality.py, kg/paths/rankers.py, kg/paths/schema.py,
-        kg/paths/selection.py, kg/paths/subgraph.py, kg/paths/subgraphs.py, kg/paths/walks.py,
-        kg/settings.py, kg/store.py, pipeline/cluster.py, pipeline/knowledge.py, pipeline/layout.py,
-        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/resume.py,
-        pipeline/shards.py,
+        kg/paths/balls.py, kg/paths/centrality.py, kg/paths/rankers.py, kg/paths/relevance.py,
+        kg/paths/schema.py, kg/paths/selection.py, kg/paths/subgraph.py, kg/paths/subgraphs.py,
+        kg/paths/walks.py, kg/settings.py, kg/store.py, pipeline/cluster.py, pipeline/knowledge.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/resume.py, pipeline/shards.py,
         ]
       outs:
         - data/paths/${key}
+
+  # How often those paths bring up what people added to explain the pairs.
+  agreement:
+    foreach: ${agreement}
+    do:
+      cmd: python -m pipeline.stages agreement ${key}
+      params: ["agreement.${key}"]
+      deps: [
+        "data/paths/${key}", "data/corpus/${item.corpus}",
+        # code
+        pipeline/stages/agreement.py, kg/errors.py, kg/files.py, kg/graph.py, kg/linking.py,
+        kg/own.py, kg/packages.py, kg/paths/agreement.py, kg/paths/balls.py, kg/paths/centrality.py,
+        kg/paths/rankers.py, kg/paths/relevance.py, kg/paths/schema.py, kg/paths/selection.py,
+        kg/paths/subgraph.py, kg/paths/subgraphs.py, kg/paths/walks.py, kg/settings.py, kg/store.py,
+        kg/tables.py, kg/text.py, models/settings.py, pipeline/cluster.py,
+        pipeline/corpora/labels.py, pipeline/corpora/readers.py, pipeline/corpora/table.py,
+        pipeline/extract.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/resume.py, pipeline/shards.py,
+        ]
+      outs:
+        - data/runs/agreement/${key}
 
   # ARK §3.3: the relation classifier,
   completion:

@@ -56,7 +56,7 @@ class ConceptSettings(Settings):
 
 
 class PathSettings(Settings):
-    ranker: Annotated[str, built_in_or_own("closeness", "random")] = "closeness"
+    ranker: Annotated[str, built_in_or_own("closeness", "random", "relevance")] = "closeness"
     damping: Share = 0.85
     top_concepts: PositiveInt = 5
     max_hops: Annotated[int, Field(ge=1, le=8)] = 4

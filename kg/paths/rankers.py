@@ -1,32 +1,15 @@
 """The ways to choose a pair's paths."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from kg import own
 from kg.errors import InputError
-from kg.graph import Ids
-from kg.paths.subgraph import Path, Subgraph
+from kg.paths.subgraph import Chosen, Pair, Path
 from kg.settings import PathSettings
 
-
-@dataclass(frozen=True)
-class Pair:
-    """What a ranker sees. Concepts are places in the subgraph."""
-
-    texts: tuple[str, str]
-    subgraph: Subgraph
-    source: Ids
-    target: Ids
-    top_source: Ids
-    top_target: Ids
-
-
-# The chosen paths, padded, and their scores.
-Chosen = tuple[Ids, np.ndarray]
 Ranker = Callable[[Pair, PathSettings], Chosen]
 # A user's ranker: from the source, the target and the candidates to a score for each candidate.
 Scorer = Callable[[str, str, Sequence[Path]], Sequence[float]]
@@ -35,6 +18,10 @@ Scorer = Callable[[str, str, Sequence[Path]], Sequence[float]]
 def ranker_of(name: str) -> Ranker:
     if own.is_own(name):
         return partial(by_own, own.load(name))
+    if name == "relevance":
+        from kg.paths.relevance import by_relevance
+
+        return by_relevance
     return {"closeness": by_closeness, "random": at_random}[name]
 
 

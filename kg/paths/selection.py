@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from kg.graph import Graph, Ids
-from kg.paths.rankers import Pair, Ranker, ranker_of
+from kg.paths.rankers import Ranker, ranker_of
 from kg.paths.schema import PATHS
-from kg.paths.subgraph import Subgraph
+from kg.paths.subgraph import Pair, Subgraph
 from kg.paths.subgraphs import id_lists
 from kg.settings import PathSettings
 

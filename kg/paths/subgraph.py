@@ -83,3 +83,19 @@ class Subgraph:
         keys = (*self.name_ranks[paths].T[::-1], (paths >= 0).sum(axis=1), -scores)
         order = np.lexsort(keys)[:count]
         return paths[order], scores[order]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """What a ranker sees. Concepts are places in the subgraph."""
+
+    texts: tuple[str, str]
+    subgraph: Subgraph
+    source: Ids
+    target: Ids
+    top_source: Ids
+    top_target: Ids
+
+
+# The chosen paths, padded, and their scores.
+Chosen = tuple[Ids, np.ndarray]

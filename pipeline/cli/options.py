@@ -14,7 +14,9 @@ CacheName = Annotated[
     str | None, Argument(help="A .parquet of paths, or a name under `knowledge` in params.yaml.")
 ]
 MovedGraph = Annotated[Path | None, Option(help="Its graph's folder, if that has moved.")]
-Ranker = Annotated[str | None, Option(help="closeness (the default), random or module:object.")]
+Ranker = Annotated[
+    str | None, Option(help="closeness (the default), relevance, random or module:object.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Column = Annotated[str | None, Option(help="The file's own name for that column.")]
 

@@ -30,6 +30,7 @@ class Row:
     label: str | None = None
     split: str | None = None
     group: str | None = None  # the rows that belong together, where the target does not say so
+    explanation: str | None = None
 
     def __post_init__(self) -> None:
         if (length := max(len(self.source), len(self.target))) > MAX_UNIT:
@@ -49,6 +50,8 @@ def read_rows(paths: Sequence[Path], format: str, entry: CorpusEntry) -> list[Ro
             rows = list(read_debatepedia(paths))
         case "ukp":
             rows = list(read_ukp(paths))
+        case "explagraphs":
+            rows = list(read_explagraphs(paths))
         case "essays":
             rows = [row for path in paths for row in read_essays(path)]
         case _:
@@ -95,10 +98,26 @@ def task_of(path: Path, columns: Mapping[str, str], usual: Task | None) -> Task:
 
 def read_debatepedia(paths: Sequence[Path]) -> Iterator[Row]:
     for path in paths:
-        if not (split := re.search("train|dev|test", path.name.lower())):
-            raise InputError(f"{path}: a Debatepedia file has train, dev or test in its name.")
+        split = _split_of(path)
         for row in read_table(path, "pairs", DEBATEPEDIA_COLUMNS):
-            yield replace(row, source=row.source.strip(), target=row.target.strip(), split=split[0])
+            yield replace(row, source=row.source.strip(), target=row.target.strip(), split=split)
+
+
+def read_explagraphs(paths: Sequence[Path]) -> Iterator[Row]:
+    """The argument is the source and the belief the target. An explanation is its concepts."""
+    for path in paths:
+        split, names = _split_of(path), ("belief", "argument", "stance", "graph")
+        sheet = read_sheet(path, [[name] for name in names], headerless=names)
+        for line, (belief, argument, stance, graph, *_) in sheet.rows:
+            ends = (end for edge in re.findall(r"\((.*?)\)", graph) for end in edge.split(";")[::2])
+            place, explanation = f"{sheet.place} {line}", ", ".join(ends)
+            yield Row(place, argument, belief, f"{split}:{line}", stance, split, None, explanation)
+
+
+def _split_of(path: Path) -> str:
+    if not (split := re.search("train|dev|test", path.name.lower())):
+        raise InputError(f"{path}: a file of this format has train, dev or test in its name.")
+    return split[0]
 
 
 def read_ukp(paths: Sequence[Path]) -> Iterator[Row]:

@@ -59,6 +59,8 @@ def corpus_table(rows: Sequence[Row], entry: CorpusEntry) -> pa.Table:
     table = pairs_table(rows).append_column("label", [labels]).append_column("split", [splits])
     report_overlap(table)
     point_out_other_languages([row.source for row in rows], "the corpus")
+    if rows[0].explanation is not None:
+        table = table.append_column("explanation", [[row.explanation for row in rows]])
     return table.append_column("group", [[row.group or row.target for row in rows]])
 
 

@@ -12,7 +12,7 @@ PARAMS = Path("params.yaml")
 T = TypeVar("T")
 
 
-def section(model: type[T], *keys: str) -> T:
+def section(model: type[T], *keys: str, default: T | None = None) -> T:
     """The part of `params.yaml` under `keys`, validated as `model`."""
     try:
         value = YAML(typ="safe").load(PARAMS)
@@ -20,6 +20,8 @@ def section(model: type[T], *keys: str) -> T:
         raise InputError(f"{PARAMS} cannot be read: {error}") from None
     for key in keys:
         if not isinstance(value, dict) or key not in value:
+            if default is not None:
+                return default
             raise InputError(f"{PARAMS} has no {'.'.join(keys)}.")
         value = value[key]
     return validated(model, value, f"{PARAMS}: ", *keys)

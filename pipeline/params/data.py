@@ -10,7 +10,7 @@ from kg.settings import EnrichSettings, GraphFormat, PathSettings, Settings
 from pipeline.layout import REMOTE
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
-CorpusFormat = Literal["debatepedia", "essays", "ukp", "table"]
+CorpusFormat = Literal["debatepedia", "essays", "explagraphs", "ukp", "table"]
 Column = Literal["id", "source", "target", "sentence", "topic", "label", "split"]
 VectorFormat = Literal["glove", "word2vec", "spacy", "encoder", "elmo"]
 
@@ -82,6 +82,11 @@ class KnowledgeEntry(Settings):
 
     def path_settings(self, shared: PathSettings) -> PathSettings:
         return shared.model_copy(update=self.paths.model_dump(exclude_unset=True))
+
+
+class AgreementEntry(Settings):
+    corpus: Name
+    split: Literal["train", "dev", "test"] = "dev"
 
 
 class FeaturesEntry(Settings):

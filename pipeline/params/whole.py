@@ -16,6 +16,7 @@ from kg.settings import (
 )
 from pipeline.layout import NONE
 from pipeline.params.data import (
+    AgreementEntry,
     CorpusEntry,
     CorpusFormat,
     DaskSettings,
@@ -49,6 +50,7 @@ class Params(Settings):
     knowledge: dict[Name, KnowledgeEntry]
     concepts: ConceptSettings
     paths: PathSettings
+    agreement: dict[Name, AgreementEntry] = Field(default_factory=dict)
     completion: dict[Name, CompletionEntry]
     enrich: dict[Name, EnrichEntry]
     lexical: tuple[Name, ...]
@@ -102,6 +104,10 @@ class Params(Settings):
         for name, knowledge in self.knowledge.items():
             yield f"knowledge.{name}.corpus", knowledge.corpus, self.tasks
             yield f"knowledge.{name}.graph", knowledge.graph, self.graphs
+        for name, entry in self.agreement.items():
+            yield "agreement", name, self.knowledge
+            if name in self.knowledge:
+                yield f"agreement.{name}.corpus", entry.corpus, [self.knowledge[name].corpus]
         for name, completion in self.completion.items():
             yield f"completion.{name}.graph", completion.graph, self.graphs
             yield f"completion.{name}.vectors", completion.vectors, self.vectors

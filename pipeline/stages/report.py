@@ -29,6 +29,9 @@ def run() -> None:
     for name, found in _records("transe"):
         metrics["transe"][name] = _picked(found["metrics"], "triples", "mrr", "hits_at_10")
         _plot("transe", f"transe-{name}", found["history"])
+    for name in section(dict[str, Any], "agreement", default={}):
+        found = _record("agreement", name)
+        metrics.setdefault("agreement", {})[name] = _picked(found, *found)
     store.write_json(metrics, layout.REPORTS / "metrics.json")
     write_report(results, list(section(dict[str, Any], "topics")), layout.PAGE)
 

@@ -21,7 +21,7 @@ def run(name: str) -> None:
     )
     if unknown := sorted({*test["label"].to_pylist()} - {*train["label"].to_pylist()}):
         raise InputError(f"{entry.test} has labels that {entry.train} lacks: {', '.join(unknown)}.")
-    corpus = pa.concat_tables([train, test])
+    corpus = pa.concat_tables([train, test], promote_options="default")
     report_overlap(corpus)
     trained, tested = map(store.read_stamp, files)
     origin = store.stamp("corpus", **trained.made_from, test=tested.made_from)
