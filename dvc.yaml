@@ -121,10 +121,10 @@ stages:
         "data/sources/vectors/${item.source}.json", "data/corpus/${item.corpus}",
         "data/vectors/${item.vectors}",
         # code
-        pipeline/stages/features.py, kg/errors.py, kg/settings.py, kg/store.py, models/elmo.py,
-        models/encoders.py, models/features.py, models/network.py, models/settings.py,
-        models/trainer.py, models/vectors.py, pipeline/layout.py, pipeline/params/__init__.py,
-        pipeline/params/data.py, pipeline/sources.py,
+        pipeline/stages/features.py, kg/errors.py, kg/settings.py, kg/store.py, kg/tensors.py,
+        models/elmo.py, models/encoders.py, models/features.py, models/vectors.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/sources.py,
         ]
       outs:
         - data/vectors/${key}
@@ -139,7 +139,7 @@ stages:
         "data/graph/${key}",
         # code
         pipeline/stages/transe.py, kg/errors.py, kg/graph.py, kg/packages.py, kg/settings.py,
-        kg/store.py, kg/transe.py, pipeline/layout.py, pipeline/params/__init__.py,
+        kg/store.py, kg/tensors.py, kg/transe.py, pipeline/layout.py, pipeline/params/__init__.py,
         pipeline/resume.py,
         ]
       outs:
@@ -245,12 +245,12 @@ stages:
       deps: [
         "data/graph/${item.graph}", "data/vectors/${item.vectors}", data/sources/lexicon,
         # code
-        pipeline/stages/completion.py, kg/errors.py, kg/graph.py, kg/lexicon.py, kg/packages.py,
-        kg/settings.py, kg/store.py, kg/wordnet.py, models/completion.py,
-        models/completion_training.py, models/examples.py, models/layers.py, models/metrics.py,
-        models/network.py, models/settings.py, models/trainer.py, models/vectors.py,
-        models/words.py, pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
-        pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
+        pipeline/stages/completion.py, kg/errors.py, kg/files.py, kg/graph.py, kg/lexicon.py,
+        kg/packages.py, kg/settings.py, kg/store.py, kg/tensors.py, kg/wordnet.py,
+        models/completion.py, models/completion_training.py, models/examples.py, models/layers.py,
+        models/metrics.py, models/network.py, models/settings.py, models/trainer.py,
+        models/vectors.py, models/words.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
         ]
       outs:
         - data/completion/${key}
@@ -266,11 +266,12 @@ stages:
         "data/paths/${key}", "data/corpus/${item.corpus}", "data/completion/${item.completion}",
         data/sources/lexicon,
         # code
-        pipeline/stages/enrich.py, kg/enrich.py, kg/errors.py, kg/graph.py, kg/lexicon.py,
-        kg/paths/schema.py, kg/settings.py, kg/store.py, kg/wordnet.py, models/completion.py,
-        models/examples.py, models/layers.py, models/network.py, models/settings.py,
-        models/trainer.py, models/vectors.py, models/words.py, pipeline/layout.py,
-        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/sources.py,
+        pipeline/stages/enrich.py, kg/enrich.py, kg/errors.py, kg/files.py, kg/graph.py,
+        kg/lexicon.py, kg/paths/schema.py, kg/settings.py, kg/store.py, kg/tensors.py,
+        kg/wordnet.py, models/completion.py, models/examples.py, models/layers.py,
+        models/network.py, models/settings.py, models/vectors.py, models/words.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/sources.py,
         ]
       outs:
         - data/enrich/${key}
@@ -284,9 +285,9 @@ stages:
       deps: [
         "data/corpus/${item}", data/sources/lexicon,
         # code
-        pipeline/stages/lexical.py, kg/errors.py, kg/lexical.py, kg/lexicon.py, kg/settings.py,
-        kg/store.py, kg/text.py, kg/wordnet.py, pipeline/layout.py, pipeline/params/__init__.py,
-        pipeline/sources.py,
+        pipeline/stages/lexical.py, kg/errors.py, kg/files.py, kg/lexical.py, kg/lexicon.py,
+        kg/settings.py, kg/store.py, kg/text.py, kg/wordnet.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/sources.py,
         ]
       outs:
         - data/lexical/${item}
@@ -304,13 +305,13 @@ stages:
         "data/code/train/${item.model.system}",
         # code
         pipeline/stages/train.py, kg/errors.py, kg/own.py, kg/packages.py, kg/settings.py,
-        kg/store.py, models/ark.py, models/baselines.py, models/classifier.py, models/elmo.py,
-        models/encoders.py, models/examples.py, models/features.py, models/inference.py,
-        models/layers.py, models/metrics.py, models/network.py, models/settings.py, models/tacam.py,
-        models/trainer.py, models/vectors.py, models/words.py, pipeline/cluster.py,
-        pipeline/examples.py, pipeline/experiment.py, pipeline/folds.py, pipeline/layout.py,
-        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/params/models.py,
-        pipeline/resume.py,
+        kg/store.py, kg/tensors.py, models/ark.py, models/baselines.py, models/classifier.py,
+        models/elmo.py, models/encoders.py, models/examples.py, models/features.py,
+        models/inference.py, models/layers.py, models/metrics.py, models/network.py,
+        models/settings.py, models/tacam.py, models/trainer.py, models/vectors.py, models/words.py,
+        pipeline/cluster.py, pipeline/examples.py, pipeline/experiment.py, pipeline/folds.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
         ]
       outs:
         - data/train/${key}

@@ -1,7 +1,9 @@
 """TransE beside stock PyKEEN: triples a second, and quality on WN18RR."""
 
+import resource
 import time
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from benchmarks.measure import compare, timed
 from kg import transe
 from kg.graph import Graph
 from kg.settings import TransESettings
+from kg.spill import ArrayWriter
 
 # isort: split
 from pykeen.models import TransE
@@ -25,9 +28,26 @@ app = typer.Typer(help=__doc__)
 
 NONE_HELD = np.empty(0, np.int64)
 # Chosen on WN18RR's validation split.
-WN18RR = TransESettings(dim=384, epochs=30, batch_size=2048, negatives=128, learning_rate=0.12)
-STOCK = TransESettings(dim=128, batch_size=2048, negatives=4)
-STOCK_OPTIONS: dict[str, Any] = {"learning_rate": 3e-3, "loss": "softplus", "scoring_fct_norm": 1}
+WN18RR = TransESettings(
+    dim=512,
+    epochs=40,
+    batch_size=1024,
+    negatives=128,
+    learning_rate=0.08,
+    squared=True,
+    decay=0.35,
+    margin=5,
+)
+# The same model, as far as stock PyKEEN has it. With as many negatives it would end few epochs.
+STOCK = TransESettings(dim=256, batch_size=2048, negatives=4)
+STOCK_OPTIONS: dict[str, Any] = {
+    "learning_rate": 3e-3,
+    "inverse": True,
+    "loss": "crossentropy",
+    "scoring_fct_norm": 2,
+    "power_norm": True,
+    "entity_constrainer": None,
+}
 
 
 class TimeUp(Exception):
@@ -54,7 +74,8 @@ def _stock(
     seconds: float,
     **options: Any,
 ) -> tuple[TransE, list[float]]:
-    factory = CoreTriplesFactory.create(torch.tensor(triples, dtype=torch.long), *sizes)
+    mapped, inverse = torch.tensor(triples, dtype=torch.long), options.pop("inverse", False)
+    factory = CoreTriplesFactory.create(mapped, *sizes, create_inverse_triples=inverse)
     rate = options.pop("learning_rate", 1e-3)
     model = TransE(triples_factory=factory, embedding_dim=settings.dim, random_seed=0, **options)
     loop = SLCWATrainingLoop(
@@ -90,6 +111,26 @@ def speed(
     compare(title, "µs a triple", 1e6 * ours.seconds / triples, {"stock PyKEEN": 1e6 * theirs})
 
 
+@app.command()
+def mapped(
+    file: Path, triples: int = 400_000_000, entities: int = 3_700_000, steps: int = 1000
+) -> None:
+    """Write random triples to FILE, then train on them with less memory than they take."""
+    rng, sizes, settings = np.random.default_rng(0), (entities, 500), TransESettings()
+    with ArrayWriter(file, 3) as writer:
+        for _ in range(triples // 1_000_000):
+            writer.write(rng.integers([entities, 500, entities], size=(1_000_000, 3), dtype="i4"))
+    # The limit counts what the process allocates, and not the pages of a mapped file.
+    resource.setrlimit(resource.RLIMIT_DATA, (4 * 10**9, 4 * 10**9))
+    opened = np.asarray(np.load(file, mmap_mode="r"))
+    model, held = transe.new_model(*sizes, settings), transe.hold_out(opened, *sizes, settings)
+    with timed() as cost:
+        for batch in islice(transe.batches(opened, held, settings.batch_size, rng), steps):
+            transe.step(model, batch, settings, settings.learning_rate, rng)
+    rate = steps * settings.batch_size / cost.seconds
+    print(f"{opened.nbytes / 1e9:.1f} GB, {rate:,.0f} triples a second")
+
+
 def wn18rr_splits(folder: Path) -> tuple[dict[str, np.ndarray], tuple[int, int]]:
     frames = {
         split: pd.read_csv(next(folder.glob(f"{split}.*")), sep="\t", header=None, dtype=str)
@@ -120,7 +161,7 @@ def quality(folder: Path, split: str = "test", patience: float = 5) -> None:
     print(f"argkg, {ours.seconds:.0f} s:", transe.evaluate(model, splits[split], known), flush=True)
     stock, steps = _stock(splits["train"], sizes, STOCK, patience * ours.seconds, **STOCK_OPTIONS)
     # The same scores as its own interaction gives, in a small part of the time.
-    stock.interaction = transe.Translation(p=1)
+    stock.interaction = transe.Translation(p=2, power_norm=True)
     print(
         f"stock PyKEEN, {steps[-1] - steps[0]:.0f} s:", transe.evaluate(stock, splits[split], known)
     )

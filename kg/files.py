@@ -2,6 +2,9 @@
 
 import io
 import os
+import re
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +17,10 @@ from isal import igzip, isal_zlib
 from kg.errors import InputError
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".bzip2")
+MAX_LINE = 8 << 20
+# A packed file may unpack to this many times its size, or to the allowance if that is more.
+MAX_RATIO, ALLOWANCE = 200, 256 << 20
+UP_TO_LAST_LINE_END = re.compile(rb".*[\r\n]", re.DOTALL)
 ENCODING_SAMPLE = 64 << 20
 GZIP_ERRORS: tuple[Any, ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)
 
@@ -26,7 +33,10 @@ def plain_suffix(path: Path) -> str:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
-    """The unpacked bytes of a plain, gzip or bzip2 file. A truncated file is an error."""
+    """The unpacked bytes of a plain, gzip or bzip2 file. A truncated file is an error.
+
+    So is a line past `MAX_LINE`, except in JSON, where one line may be all there is.
+    """
     if not path.is_file():
         raise InputError(f"{path} is not a file. Check the path.")
     with path.open("rb") as stream:
@@ -34,14 +44,57 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         try:
             if magic.startswith(b"\x1f\x8b"):
                 with igzip.open(stream) as unpacked:
-                    yield cast(BinaryIO, unpacked)
+                    yield _limited(unpacked, path)
             elif magic.startswith(b"BZh") and magic[4:] in (b"1AY&SY", b"\x17rE8P\x90"):
                 with _Bzip2(path) as blocks:
-                    yield cast(BinaryIO, io.BufferedReader(blocks))
+                    yield _limited(blocks, path)
             else:
-                yield stream
+                yield _limited(stream, path)
         except GZIP_ERRORS as error:
             raise InputError(f"{path} is cut short or damaged ({error}). Get it again.") from None
+
+
+@contextmanager
+def open_zip(path: Path, inner: bytes | None = None) -> Iterator[zipfile.ZipFile]:
+    """The zip at `path`, or one that it held as `inner`. Members are read, never extracted."""
+    try:
+        with zipfile.ZipFile(path if inner is None else io.BytesIO(inner)) as archive:
+            _require_modest(sum(member.file_size for member in archive.infolist()), path)
+            yield archive
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"{path} is not a whole zip ({error}). Get it again.") from None
+
+
+def _require_modest(unpacked: int, path: Path) -> None:
+    if unpacked > ALLOWANCE and unpacked > MAX_RATIO * path.stat().st_size:
+        raise InputError(
+            f"{path} unpacks to over {MAX_RATIO} times its size. If that is right, unpack it first."
+        )
+
+
+def _limited(stream: Any, path: Path) -> BinaryIO:
+    return cast(BinaryIO, io.BufferedReader(_Limited(stream, path), 1 << 16))
+
+
+class _Limited(io.RawIOBase):
+    def __init__(self, stream: Any, path: Path) -> None:
+        self._stream, self._path, self._read, self._line_start = stream, path, 0, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        count = int(self._stream.readinto(memoryview(buffer)[: MAX_LINE // 8]))
+        if last := UP_TO_LAST_LINE_END.match(buffer, 0, count):
+            self._line_start = self._read + last.end()
+        self._read += count
+        if self._read - self._line_start > MAX_LINE and plain_suffix(self._path) != ".json":
+            raise InputError(
+                f"{self._path}: the line at byte {self._line_start:,} is longer than "
+                f"{MAX_LINE >> 20} MB. Check the file and its line ends."
+            )
+        _require_modest(self._read, self._path)
+        return count
 
 
 class _Bzip2(io.RawIOBase):

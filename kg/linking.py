@@ -1,16 +1,23 @@
 """Text into concepts: the nodes that its n-grams name."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
+from kg.errors import InputError
 from kg.graph import Graph
 from kg.settings import ConceptSettings
 from kg.text import Word, phrases
 
+log = logging.getLogger(__name__)
+
 UNITS = ("source", "target")
+MAX_CONCEPTS = 1500
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,12 @@ def add_concepts(pairs: pa.Table, graph: Graph, settings: ConceptSettings) -> pa
     table = pairs.select(["id", *UNITS])
     linked = link([text for unit in UNITS for text in pairs[unit].to_pylist()], graph, settings)
     halves = linked[: len(pairs)], linked[len(pairs) :]
+    for id, source, target in zip(pairs["id"], *halves, strict=True):
+        if (count := len(source.concepts.keys() | target.concepts.keys())) > MAX_CONCEPTS:
+            raise InputError(
+                f"The pair {id} has {count:,} concepts, and the limit is {MAX_CONCEPTS:,}. "
+                "Split its texts into sentences or paragraphs."
+            )
     for unit, half in zip(UNITS, halves, strict=True):
         ids = pa.array([list(found.concepts) for found in half], pa.list_(pa.int32()))
         counts = pa.array([list(found.concepts.values()) for found in half], pa.list_(pa.int32()))
@@ -69,3 +82,16 @@ def add_concepts(pairs: pa.Table, graph: Graph, settings: ConceptSettings) -> pa
         list(dict.fromkeys(s.unmatched + t.unmatched)) for s, t in zip(*halves, strict=True)
     ]
     return table.append_column("unmatched", pa.array(unmatched, pa.list_(pa.string())))
+
+
+def point_out_few_concepts(table: Path, graph: Graph) -> None:
+    """Judged by the first rows of a stored table of concepts or paths."""
+    columns = ["source_concepts", "target_concepts", "unmatched"]
+    rows = next(pq.ParquetFile(table).iter_batches(1000, columns=columns))
+    *concepts, unmatched = (len(rows[name].flatten()) for name in columns)
+    if unmatched > 4 * sum(concepts):
+        log.warning(
+            "%s matches almost none of the text: %d concepts, and %d words that are none. "
+            "Check its language and its names.",
+            *(graph.folder, sum(concepts), unmatched),
+        )

@@ -1,16 +1,18 @@
 """How everything is stored: whole or not at all, and stamped with its format and origin."""
 
+import glob
 import hashlib
 import json
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from filelock import FileLock
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_json
 
@@ -86,15 +88,35 @@ def stamped(schema: pa.Schema, origin: Stamp) -> pa.Schema:
 
 
 @contextmanager
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """A hidden folder for the length of the block. Those that a killed run left there go first."""
+    beside.parent.mkdir(parents=True, exist_ok=True)
+    prefix = f".{beside.name}.draft-"
+    for marker in beside.parent.glob(f"{glob.escape(prefix)}*/locked"):
+        # A folder in use refuses the lock, and its maker may be removing it at this very moment.
+        with suppress(OSError), FileLock(marker.with_name("lock"), blocking=False):
+            if (old := marker.with_name("old")).exists() and not beside.exists():
+                old.rename(beside)
+            shutil.rmtree(marker.parent)
+    with (
+        tempfile.TemporaryDirectory(
+            prefix=prefix, dir=beside.parent, ignore_cleanup_errors=True
+        ) as name,
+        FileLock(Path(name, "lock")),
+    ):
+        Path(name, "locked").touch()
+        yield Path(name)
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft path beside `path`, moved into place only if the block ends well."""
     path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
-        draft = Path(scratch, "new")
+    with scratch_folder(path) as scratch:
+        draft = scratch / "new"
         yield draft
         if draft.is_dir() and path.is_dir():
-            path.rename(Path(scratch, "old"))
+            path.rename(scratch / "old")
         draft.replace(path)
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -14,7 +15,7 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
 from kg.errors import InputError
-from kg.files import encoding_of, open_text, plain_suffix
+from kg.files import MAX_LINE, encoding_of, open_text, open_zip, plain_suffix
 
 DELIMITERS = "\t,;|"
 HEADER_SEARCH = 30
@@ -67,7 +68,7 @@ def read_sheet(
 
     suffix = plain_suffix(path)
     if suffix in (".json", ".jsonl", ".ndjson"):
-        rows = _record_rows(_json_records(path))
+        rows = _json_rows(path)
     elif suffix == ".parquet":
         rows = _parquet_rows(path)
     elif suffix in WORKBOOKS:
@@ -158,6 +159,7 @@ def _delimited_rows(path: Path, encoding: str, delimiter: str, width: int) -> It
             for number, line in enumerate(text, 1):
                 yield number, _split_line(line, delimiter)
             return
+        csv.field_size_limit(MAX_LINE)
         reader = csv.reader(text, delimiter=delimiter, strict=True, skipinitialspace=True)
         number = 1
         try:
@@ -186,34 +188,33 @@ def _cell(value: Any) -> str:
     return cell
 
 
-def _record_rows(records: list[tuple[int, dict[str, Any]]]) -> Iterator[Row]:
-    names = list(dict.fromkeys(name for _, record in records for name in record))
-    yield 0, names
-    for number, record in records:
+def _json_rows(path: Path) -> Iterator[Row]:
+    """Any record may bring a new name, so the file is read twice."""
+    encoding = encoding_of(path)
+    names = {name: None for _, record in _json_records(path, encoding) for name in record}
+    yield 0, list(names)
+    for number, record in _json_records(path, encoding):
         yield number, [_cell(record.get(name)) for name in names]
 
 
-def _json_records(path: Path) -> list[tuple[int, dict[str, Any]]]:
-    with open_text(path) as stream:
-        text = stream.read()
-    line = 0
-    try:
-        if text.lstrip().startswith("["):
-            records = list(enumerate(json.loads(text), 1))
-        else:
-            records = []
-            for line, record in enumerate(text.split("\n"), 1):
-                if record.strip():
-                    records.append((line, json.loads(record)))
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{path}, line {line or error.lineno}: {error.msg}. "
-            "Give a JSON list of objects, or one object a line."
-        ) from None
-    for number, value in records:
-        if not isinstance(value, dict):
-            raise InputError(f"{path}, record {number}: each record must be a JSON object.")
-    return records
+def _json_records(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    with open_text(path, encoding) as text:
+        for line, record in enumerate(text, 1):
+            listed = record.lstrip().startswith("[")
+            try:
+                value = json.loads(record + text.read() if listed else record.strip() or "[]")
+                # Half of a surrogate pair is legal JSON, but no text.
+                json.dumps(value, ensure_ascii=False).encode()
+            except (json.JSONDecodeError, UnicodeEncodeError, RecursionError) as error:
+                raise InputError(
+                    f"{path}, line {line - 1 + getattr(error, 'lineno', 1)}: "
+                    f"{getattr(error, 'msg', 'this is no text')}. "
+                    "Give a JSON list of objects, or one object a line."
+                ) from None
+            for number, each in enumerate(value, 1) if isinstance(value, list) else [(line, value)]:
+                if not isinstance(each, dict):
+                    raise InputError(f"{path}, record {number}: each record must be a JSON object.")
+                yield number, each
 
 
 def _parquet_rows(path: Path) -> Iterator[Row]:
@@ -228,6 +229,9 @@ def _parquet_rows(path: Path) -> Iterator[Row]:
 
 
 def _workbook_rows(path: Path) -> Iterator[Row]:
+    if zipfile.is_zipfile(path):
+        with open_zip(path):
+            pass  # Opening it checks its unpacked size.
     try:
         book = CalamineWorkbook.from_path(path)
         sheets = [

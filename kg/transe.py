@@ -11,13 +11,14 @@ from typing import cast
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor
 from tqdm import tqdm
 
 from kg import store
 from kg.graph import Graph, Ids
 from kg.settings import TransESettings
+from kg.tensors import best_device, save_tensors
 
 # Importing PyKEEN makes folders under the user's home unless it is given another place.
 _HOME = tempfile.TemporaryDirectory(prefix="argkg-pykeen-")
@@ -28,6 +29,7 @@ from pykeen.losses import CrossEntropyLoss  # noqa: E402
 from pykeen.models import ERModel  # noqa: E402
 from pykeen.nn import Representation, TransEInteraction  # noqa: E402
 from pykeen.triples import KGInfo  # noqa: E402
+from pykeen.utils import negative_norm  # noqa: E402
 
 # It warns of a search for batch sizes on the CPU, where the sizes are given.
 logging.getLogger("torch_max_mem").setLevel(logging.ERROR)
@@ -38,6 +40,7 @@ CHUNK = 256
 START = 0.45
 HELD_OUT_SHARE = 0.05
 SCAN_ROWS = 1 << 22
+RUN_ROWS = 1 << 10
 EVALUATED_SCORES = 1 << 26
 METRICS = {
     "mrr": "inverse_harmonic_mean_rank",
@@ -62,11 +65,13 @@ class Rows(Representation):
     def _plain_forward(self, indices: Tensor | None = None) -> Tensor:
         return self.weight if indices is None else self.weight[indices]
 
-    def update(self, indices: Tensor, gradients: Tensor, learning_rate: float) -> None:
-        """`indices` may repeat, with a gradient for each occurrence."""
-        self.squares.index_add_(0, indices, gradients.square().mean(dim=1))
-        steps = -learning_rate / (self.squares[indices].sqrt() + 1e-12)
-        self.weight.index_add_(0, indices, gradients * steps[:, None])
+    def update(self, learning_rate: float, *parts: tuple[Tensor, Tensor]) -> None:
+        """A part is some indices, which may repeat, and a gradient for each, which is used up."""
+        for indices, gradients in parts:
+            self.squares.index_add_(0, indices, gradients.norm(dim=1).square() / self.shape[0])
+        for indices, gradients in parts:
+            steps = -learning_rate / (self.squares[indices].sqrt() + 1e-12)
+            self.weight.index_add_(0, indices, gradients.mul_(steps[:, None]))
 
 
 class Translation(TransEInteraction):
@@ -75,7 +80,10 @@ class Translation(TransEInteraction):
     def forward(self, h: Tensor, r: Tensor, t: Tensor) -> Tensor:
         if not (t.ndim >= 3 and t.shape[-3] == 1 and h.shape[-2] == r.shape[-2] == 1):
             return super().forward(h, r, t)
-        moved, tails = (h + r).squeeze(-2), t.squeeze(-3)
+        return self.against((h + r).squeeze(-2), t.squeeze(-3))
+
+    def against(self, moved: Tensor, tails: Tensor) -> Tensor:
+        """(.., n, k): the scores of (.., n, d) sums h + r with (.., k, d) tails."""
         if self.p == 1 or not self.power_norm:
             return -torch.cdist(moved, tails, p=self.p)
         squares = moved.square().sum(-1, keepdim=True) + tails.square().sum(-1).unsqueeze(-2)
@@ -98,7 +106,7 @@ def new_model(entities: int, relations: int, settings: TransESettings) -> ERMode
         loss=CrossEntropyLoss(),
         random_seed=settings.seed,
     )
-    return model.to("cuda" if torch.cuda.is_available() else "cpu")
+    return model.to(best_device())
 
 
 def tables(model: ERModel) -> tuple[Rows, Rows]:
@@ -133,27 +141,29 @@ def train_epoch(
 ) -> float:
     """One pass over the triples that are not held out; returns the mean loss."""
     rng = np.random.default_rng([settings.seed, epoch])
-    total, steps = 0.0, math.ceil(len(triples) / settings.batch_size)
-    for step, places in enumerate(_shuffled(len(triples), settings.batch_size, rng)):
-        rate = settings.learning_rate * (1 - (epoch + step / steps) / settings.epochs)
-        batch = triples[places[~np.isin(places, held, assume_unique=True)]]
-        if len(batch):
-            total += _step(model, batch, settings, rate, rng) * len(batch)
-    return total / (len(triples) - len(held))
+    total, done, count = 0.0, 0, len(triples) - len(held)
+    for batch in batches(triples, held, settings.batch_size, rng):
+        rate = settings.learning_rate * (1 - (epoch + done / count) / settings.epochs)
+        total += step(model, batch, settings, rate, rng) * len(batch)
+        done += len(batch)
+    return total / count
 
 
-def _shuffled(count: int, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Each of `count` places once, in strides that are coprime to it: no permutation is stored."""
-    stride = int(count * rng.uniform(0.25, 0.75)) + 1
-    while math.gcd(stride, count) != 1:
-        stride += 1
-    first = int(rng.integers(count))
-    for start in range(0, count, size):
-        offset = (first + start * stride) % count
-        yield rng.permutation((offset + np.arange(min(size, count - start)) * stride) % count)
+def batches(triples: Ids, held: np.ndarray, size: int, rng: np.random.Generator) -> Iterator[Ids]:
+    """Batches of the triples that are not held out.
+
+    Memory holds one window of short runs from all over the file. A disk reads those quickly, which
+    it would not do for single triples.
+    """
+    starts = rng.permutation(np.arange(0, len(triples), RUN_ROWS))
+    for window in np.array_split(starts, math.ceil(len(triples) / SCAN_ROWS)):
+        places = (np.sort(window)[:, None] + np.arange(RUN_ROWS)).ravel()
+        rows = triples[places[(places < len(triples)) & ~np.isin(places, held)]]
+        rows = rows[rng.permutation(len(rows))]
+        yield from (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def _step(
+def step(
     model: ERModel, batch: Ids, settings: TransESettings, rate: float, rng: np.random.Generator
 ) -> float:
     """Each triple ranks its tail by its relation, and its head by that relation's inverse."""
@@ -162,21 +172,36 @@ def _step(
     # The last chunk is filled up with the batch's first triples.
     filled = np.resize(batch, (chunks * math.ceil(len(batch) / chunks), 3))
     drawn = rng.integers(entities.max_id, size=2 * chunks * settings.negatives)
-    device = entities.weight.device
-    entity_ids = torch.from_numpy(np.concatenate([filled[:, 0], filled[:, 2], drawn])).to(device)
     # PyKEEN numbers a relation 2i, and its inverse 2i + 1.
-    relation_ids = torch.from_numpy((2 * filled[:, 1] + [[0], [1]]).ravel()).to(device)
+    ids = filled[:, [0, 2]].T, drawn, 2 * filled[:, 1] + [[0], [1]]
+    end_ids, other_ids, relation_ids = (
+        torch.from_numpy(each.ravel()).long().to(entities.weight.device) for each in ids
+    )
+    ends, others = (
+        entities.weight.index_select(0, each).view(2, chunks, -1, settings.dim)
+        for each in (end_ids, other_ids)
+    )
 
-    rows = entities.weight.index_select(0, entity_ids).requires_grad_()
-    relation_rows = relations.weight.index_select(0, relation_ids).requires_grad_()
-    ends, others = rows.split([2 * len(filled), len(drawn)])
-    h, r = (part.view(2, chunks, -1, 1, settings.dim) for part in (ends, relation_rows))
-    positive = model.interaction(h, r, h.flip(0)) - settings.margin
-    negative = model.interaction(h, r, others.view(2, chunks, 1, -1, settings.dim))
+    # Autograd starts from the sums and the differences, which spares it several passes.
+    moved = relations.weight.index_select(0, relation_ids).view_as(ends).add_(ends)
+    missed = ends.flip(0).sub_(moved)
+    leaves = [each.requires_grad_() for each in (moved, missed, others)]
+    positive = negative_norm(missed, settings.norm, settings.squared) - settings.margin
+    negative = cast(Translation, model.interaction).against(moved, others)
     loss = model.loss.process_slcwa_scores(positive.view(-1, 1), negative.flatten(0, 2))
-    gradients = torch.autograd.grad(loss * len(filled), [rows, relation_rows])
-    entities.update(entity_ids, gradients[0].add_(rows.detach(), alpha=settings.decay), rate)
-    relations.update(relation_ids, gradients[1], rate)
+    of_moved, of_missed, of_others = torch.autograd.grad(loss * len(filled), leaves)
+    of_moved = of_moved.sub_(of_missed)
+
+    used, places = relation_ids.unique(return_inverse=True)
+    summed = moved.new_zeros(len(used), settings.dim).index_add_(0, places, of_moved.flatten(0, 2))
+    relations.update(rate, (used, summed))
+    of_moved[0].add_(of_missed[1])
+    of_moved[1].add_(of_missed[0])
+    if settings.decay:
+        # An end serves in both directions, and a negative in one.
+        of_moved.add_(ends, alpha=settings.decay)
+        of_others.add_(others.detach(), alpha=settings.decay / 2)
+    entities.update(rate, (end_ids, of_moved.flatten(0, 2)), (other_ids, of_others.flatten(0, 2)))
     return float(loss.detach())
 
 
@@ -233,9 +258,8 @@ def embed(graph: Graph, folder: Path, settings: TransESettings, *, work: Path) -
             range(len(losses), settings.epochs), "TransE", unit="epoch", disable=None
         ):
             losses.append(train_epoch(model, graph.triples, held, settings, epoch))
-            with store.replacing(checkpoint) as file:
-                progress = {"losses": torch.tensor(losses, dtype=torch.float64)}
-                save_file(model.state_dict() | progress, file)
+            progress = {"losses": torch.tensor(losses, dtype=torch.float64)}
+            save_tensors(model.state_dict() | progress, checkpoint)
         outcome = Outcome(
             evaluate(model, graph.triples[held], graph.triples),
             [Epoch(epoch, loss) for epoch, loss in enumerate(losses, 1)],

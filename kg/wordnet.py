@@ -1,11 +1,15 @@
 """Opening a WordNet database with NLTK, from any folder or zip."""
 
+import shutil
+import tempfile
 import warnings
+import weakref
 import zipfile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from kg.errors import InputError
+from kg.files import open_zip
 
 MARKER = "data.noun"
 
@@ -24,17 +28,26 @@ def open_wordnet(path: Path) -> Any:
     if path.is_dir():
         members = [PurePosixPath(file.relative_to(path)) for file in sorted(path.rglob(MARKER))]
     elif zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
+        with open_zip(path) as archive:
             members = [m for m in map(PurePosixPath, archive.namelist()) if m.name == MARKER]
     if not members:
         raise InputError(f"{path} is not WordNet: give a folder or zip that holds {MARKER}.")
     inside = members[0].parent
-    # NLTK opens nothing outside the places on this list.
-    nltk.data.path.append(str(path if path.is_dir() else path.parent))
+    # NLTK reads only files that are their owner's alone, and a checkout's or a package's seldom
+    # are. So it gets a private copy, in a folder on its list of places.
+    private = tempfile.TemporaryDirectory(prefix="argkg-wordnet-")
+    nltk.data.path.append(private.name)
+    for file in (path / inside).iterdir() if path.is_dir() else [path]:
+        if file.is_file():
+            Path(private.name, file.name).touch(mode=0o600)
+            shutil.copyfile(file, Path(private.name, file.name))
     if path.is_dir():
-        root = nltk.data.FileSystemPathPointer(str(path / inside))
+        root = nltk.data.FileSystemPathPointer(private.name)
     else:
-        root = nltk.data.ZipFilePathPointer(str(path), f"{inside}/" if inside.name else "")
+        copy = str(Path(private.name, path.name))
+        root = nltk.data.ZipFilePathPointer(copy, f"{inside}/" if inside.name else "")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
-        return Reader(root, None)
+        reader = Reader(root, None)
+    weakref.finalize(reader, private.cleanup)
+    return reader

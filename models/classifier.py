@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 
 from kg import own, store
 from kg.errors import InputError
+from kg.tensors import best_device, save_tensors
 from models import ark, tacam, trainer
 from models.encoders import load_encoder
 from models.examples import Example
@@ -44,7 +45,7 @@ class Classifier:
         self.network = _network(card, vectors, saved)
         if saved:
             self._load(saved)
-        self.network.to(trainer.best_device())
+        self.network.to(best_device())
 
     @classmethod
     def load(cls, folder: Path, *, vectors: Path | None = None) -> "Classifier":
@@ -109,7 +110,7 @@ class Classifier:
 
     def save(self, folder: Path) -> None:
         store.write_json(self.card, folder / "model.json")
-        save_file(self.network.state_dict(), folder / "model.safetensors")
+        save_tensors(self.network.state_dict(), folder / "model.safetensors")
         if isinstance(self.network, tacam.BertTacam):
             self.network.tokenizer.save_pretrained(folder / "encoder")
             self.network.encoder.config.save_pretrained(folder / "encoder")

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from kg import store
 from kg.errors import InputError
 from kg.lexicon import Lexicon, WordClass
 from kg.settings import Settings
+from kg.tensors import best_device, save_tensors
 from models.layers import BiLSTM
 from models.network import Network
 from models.settings import PhraseType, RelationRule
-from models.trainer import best_device
 from models.vectors import UNKNOWN, Vectors
 from models.words import embed
 
@@ -100,7 +100,7 @@ class Completer:
 
     def save(self, folder: Path) -> None:
         store.write_json(self.card, folder / "model.json")
-        save_file(self.network.state_dict(), folder / "model.safetensors")
+        save_tensors(self.network.state_dict(), folder / "model.safetensors")
 
     def accepts(self, concept: str) -> bool:
         """Whether the concept is short enough, and has a vector for some word."""

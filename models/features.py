@@ -19,9 +19,9 @@ from tqdm import tqdm
 
 from kg import store
 from kg.errors import InputError
+from kg.tensors import best_device
 from models.elmo import Elmo
 from models.encoders import load_encoder, piece_limit
-from models.trainer import best_device
 from models.vectors import Vectors
 
 Tokens = tuple[str, ...]

@@ -22,7 +22,9 @@ class Padded:
 
     def max(self) -> Tensor:
         """(n, dim): each dimension's greatest value over the steps."""
-        return self.values.masked_fill(~self.mask[..., None], -torch.inf).max(dim=1).values
+        values = self.values + self.mask[..., None].to(self.values.dtype).log()
+        # Finding the places too is slower, and pays only where a gradient goes back to them.
+        return values.max(dim=1).values if values.requires_grad else values.amax(dim=1)
 
     def softmax(self, scores: Tensor) -> Tensor:
         """(n, steps): weights for the steps, from `scores` of that shape."""

@@ -106,6 +106,10 @@ class BertTacam(Network):
         self.settings, self.tokenizer, self.encoder = card.settings, tokenizer, encoder
         self.dropout = nn.Dropout(card.settings.dropout)
         self.output = nn.Linear(encoder.config.hidden_size, len(card.labels))
+        if encoder.config.model_type in ("bert", "roberta", "xlm-roberta"):
+            # Only the first token is read, so the last feed-forward layer needs no other.
+            attention = encoder.base_model.encoder.layer[-1].attention
+            attention.register_forward_hook(lambda _, __, found: (found[0][:, :1], *found[1:]))
 
     def segments(self, example: Example) -> tuple[str, str | None]:
         sentence = " ".join(example.source.split()[: self.settings.max_words])

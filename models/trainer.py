@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors import safe_open
-from safetensors.torch import save_file
 from torch import Tensor
 from tqdm import tqdm
 
-from kg import store
 from kg.errors import InputError
+from kg.tensors import best_device, save_tensors
 from models.network import Network
 from models.settings import TrainingSettings
 
@@ -41,10 +40,6 @@ class Task:
     targets: Tensor
     loss: Callable[[Tensor, Tensor], Tensor]
     dev_f1: Callable[[], float]
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def autocast(device: torch.device, settings: TrainingSettings) -> torch.autocast:
@@ -143,8 +138,7 @@ def _save(
 ) -> None:
     groups = {"network": network.state_dict(), "best": best, **optimizer.state_dict()["state"]}
     tensors = {f"{g}/{name}": value for g, group in groups.items() for name, value in group.items()}
-    with store.replacing(path) as draft:
-        save_file(tensors, draft, {"history": json.dumps(list(map(asdict, history)))})
+    save_tensors(tensors, path, history=json.dumps(list(map(asdict, history))))
 
 
 def _restore(

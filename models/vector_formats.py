@@ -1,6 +1,5 @@
 """Word vectors as they are published, into the stored form."""
 
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -12,7 +11,7 @@ import pyarrow as pa
 
 from kg import store
 from kg.errors import InputError
-from kg.files import open_bytes, plain_suffix
+from kg.files import open_bytes, open_zip, plain_suffix
 
 Table = tuple[list[str], np.ndarray]
 
@@ -47,15 +46,12 @@ def _open(path: Path, member: str) -> Iterator[IO[bytes]]:
         with open_bytes(path) as stream:
             yield stream
         return
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = archive.namelist()
-            if member not in names and (member or len(names) != 1):
-                raise InputError(f"Set the `member` of {path} to one of: {', '.join(names)}")
-            with archive.open(member or names[0]) as stream:
-                yield stream
-    except zipfile.BadZipFile as error:
-        raise InputError(f"{path} is not a whole zip ({error}). Get it again.") from None
+    with open_zip(path) as archive:
+        names = archive.namelist()
+        if member not in names and (member or len(names) != 1):
+            raise InputError(f"Set the `member` of {path} to one of: {', '.join(names)}")
+        with archive.open(member or names[0]) as stream:
+            yield stream
 
 
 def _glove(stream: IO[bytes], name: str) -> Table:
@@ -97,7 +93,7 @@ def _word2vec(stream: IO[bytes], name: str) -> Table:
             row[:] = np.frombuffer(stream.read(4 * dim), "<f4", dim)
         if stream.read(16).strip():
             raise ValueError
-    except ValueError:
+    except (ValueError, MemoryError):
         raise InputError(
             f"{name} is not a whole word2vec binary. For vectors as text, use the format 'glove'."
         ) from None

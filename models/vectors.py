@@ -25,8 +25,8 @@ class Vectors:
 
     def rows(self, words: Iterable[str]) -> list[int]:
         """Each word's row, as it is written or else in lower case."""
-        get = self._rows.get
-        return [get(word, get(word.lower(), UNKNOWN)) for word in words]
+        rows = self._rows
+        return [rows[word] if word in rows else rows.get(word.lower(), UNKNOWN) for word in words]
 
     def take(self, rows: np.ndarray) -> np.ndarray:
         """(*rows.shape, dim)."""

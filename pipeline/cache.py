@@ -15,6 +15,7 @@ from kg import store
 from kg.errors import InputError, choices
 from kg.graph import Graph, key
 from pipeline import layout
+from pipeline.params import section
 from pipeline.shelf import around
 
 CONCEPTS = ("source_concepts", "target_concepts", "paths.concepts")
@@ -121,7 +122,9 @@ def _file_of(cache: str | None) -> Path:
     names = sorted(file.parent.name for file in layout.DATA.glob("paths/[!.]*/paths.parquet"))
     if not names:
         raise InputError("No paths are cached here. Run `dvc repro`, or name a .parquet of paths.")
-    name = cache or (names[0] if len(names) == 1 else "")
+    # With several, the first that the params list is the usual one.
+    listed = section(dict[str, Any], "knowledge") if len(names) > 1 and not cache else names
+    name = cache or next((name for name in listed if name in names), "")
     if name not in names:
         raise InputError(f"Name the cache; {choices(name, names)}")
     return layout.table("paths", name)

@@ -1,7 +1,9 @@
 """How a command reports: progress and mistakes on standard error, with no traceback."""
 
+import errno
 import io
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,5 +22,7 @@ def reporting() -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        full = os.strerror(errno.ENOSPC) in str(error)
+        cure = " The disk is full: make room, and run the command again." * full
+        print(f"error: {error}{cure}", file=sys.stderr)
         raise SystemExit(2) from None

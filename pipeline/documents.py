@@ -80,12 +80,15 @@ def indexed(documents: Path, index: Path | None, column: str | None) -> Path:
     if others := sorted(set(files) - set(known)):
         log.warning("%d files, such as %s, are no text or table: left out.", len(others), others[0])
     index.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with store.replacing(index) as draft, closing(sqlite3.connect(draft)) as db, db:
-        db.executescript(SCHEMA)
-        if not (count := _fill(db, _documents(known, documents, column))):
-            raise InputError(f"{documents} holds no sentences. Give .txt or .md files, or a table.")
-        db.execute("CREATE INDEX by_sentence ON places (sentence)")
-        db.execute("INSERT INTO origin VALUES (?)", (origin,))
+    try:
+        with store.replacing(index) as draft, closing(sqlite3.connect(draft)) as db, db:
+            db.executescript(SCHEMA)
+            if not (count := _fill(db, _documents(known, documents, column))):
+                raise InputError(f"{documents} holds no sentences. Give .txt files, or a table.")
+            db.execute("CREATE INDEX by_sentence ON places (sentence)")
+            db.execute("INSERT INTO origin VALUES (?)", (origin,))
+    except sqlite3.OperationalError as error:
+        raise OSError(f"{index} cannot be written: {error}.") from None
     log.info("%s distinct sentences are indexed in %s.", f"{count:,}", index)
     return index
 

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import tempfile
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -16,7 +15,7 @@ import pyarrow.parquet as pq
 from kg import own, store
 from kg.errors import InputError
 from kg.graph import Graph
-from kg.linking import add_concepts
+from kg.linking import add_concepts, point_out_few_concepts
 from kg.paths.selection import select_paths
 from kg.paths.subgraphs import add_subgraphs
 from kg.settings import ConceptSettings, PathSettings
@@ -82,13 +81,13 @@ def extract_paths(
     origin = store.stamp(
         "paths", pairs=pairs, **made_from, places=[graph.folder], **own.code(paths.ranker)
     )
-    output.parent.mkdir(parents=True, exist_ok=True)
     # Beside the output, where a cluster's workers can read it too.
-    with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as scratch:
-        given = Path(scratch, "pairs.parquet")
+    with store.scratch_folder(output) as scratch:
+        given = scratch / "pairs.parquet"
         with pq.ParquetWriter(given, pairs_table(first).schema) as writer:
             groups = chain([first], iter(lambda: list(islice(rows, GROUP_ROWS)), []))
             for number, group in enumerate(groups):
                 writer.write_table(pairs_table(group, start=1 + number * GROUP_ROWS))
         step = partial(find_paths, graph=graph, concepts=concepts, paths=paths)
         map_table(step, given, output, origin, dask, beside=output)
+    point_out_few_concepts(output, graph)

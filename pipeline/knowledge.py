@@ -21,7 +21,8 @@ def run_step(
     writes: str,
     code: Mapping[str, str] | None = None,
     **options: object,
-) -> None:
+) -> Graph:
+    """Returns the entry's graph."""
     entry = section(KnowledgeEntry, "knowledge", name)
     graph = Graph(layout.output("graph", entry.graph))
     given = layout.table(reads, entry.corpus if reads == "corpus" else name)
@@ -39,3 +40,4 @@ def run_step(
         section(DaskSettings, "dask"),
         beside=layout.output(writes, name),
     )
+    return graph

@@ -80,7 +80,7 @@ def argkg(tmp_path, monkeypatch, capsys):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
+    monkeypatch.setattr("pipeline.documents.user_cache_path", (tmp_path / ".cache").joinpath)
     return argkg
 
 

@@ -1,15 +1,19 @@
 import tempfile
+from dataclasses import astuple
 from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import edges_of, graph_of_edges, pairs_of
 
 from benchmarks.references import Answer, Igraph, Networkx
+from kg.paths.agreement import agreement
 from kg.settings import ConceptSettings, PathSettings
 from pipeline.extract import find_paths
 
@@ -102,3 +106,63 @@ def test_random_paths_are_shortest_paths_drawn_by_seed_and_pair(demo_graph):
         == drawn["paths"]
     )
     assert rows_for(demo_graph, [pair], ranker="random", seed=1)[0]["paths"] != drawn["paths"]
+
+
+@pytest.mark.parametrize("max_hops", [1, 2, 3, 4])
+def test_relevant_paths_are_distinct_simple_walks_between_the_units(demo_graph, debates, max_hops):
+    pairs = pairs_of(*pd.read_csv(debates)[["source", "target"]].to_numpy()[::4])
+    closest, relevant = (
+        find_paths(
+            pairs, demo_graph, ConceptSettings(), PathSettings(ranker=name, max_hops=max_hops)
+        ).to_pylist()
+        for name in ("closeness", "relevance")
+    )
+    edges = edges_of(demo_graph)
+    for row, other in zip(relevant, closest, strict=True):
+        assert bool(row["paths"]) >= bool(other["paths"])
+        walks = [tuple(path["concepts"]) for path in row["paths"]]
+        assert len({min(walk, walk[::-1]) for walk in walks}) == len(walks) <= 3
+        assert sorted(row["paths"], key=lambda path: -path["score"]) == row["paths"]
+        for walk, path in zip(walks, row["paths"], strict=True):
+            assert len(set(walk)) == len(walk) <= max_hops + 1
+            assert (walk[0] in row["source_concepts"], walk[-1] in row["target_concepts"]) == (
+                True,
+                True,
+            )
+            for a, relation, ahead, b in zip(
+                walk, path["relations"], path["forward"], walk[1:], strict=False
+            ):
+                assert ((a, relation, b) if ahead else (b, relation, a)) in edges
+    assert any(row["paths"] for row in relevant)
+
+
+def test_relevance_passes_a_hub_by(tmp_path):
+    edges = [
+        (end, "RelatedTo", middle) for end in ("cell", "cure") for middle in ("person", "therapy")
+    ]
+    edges += [("clinic", "RelatedTo", end) for end in ("cell", "therapy", "person")]
+    graph = graph_of_edges(
+        tmp_path, edges + [("person", "RelatedTo", f"n{i}") for i in range(5000)]
+    )
+    found = [
+        find_paths(
+            pairs_of(("cells", "cures")), graph, ConceptSettings(), PathSettings(ranker=name)
+        )
+        for name in ("closeness", "relevance")
+    ]
+    assert ["person" in table["paths"][0].as_py()[0]["concepts"] for table in found] == [
+        True,
+        False,
+    ]
+
+
+def test_agreement_counts_added_words_in_inner_nodes():
+    def row(source, *inner):
+        paths = [{"concepts": ["end", name, "money"]} for name in inner]
+        return {"source": source, "target": "", "top_source": ["end"], "paths": paths}
+
+    rows = [row("zoo", "small_cages", "zoo_ticket"), row("rent", "cage"), row("tax", "tax")]
+    found = agreement(
+        pa.Table.from_pylist(rows), ["zoo, cage", "money", "the tax"], ConceptSettings()
+    )
+    assert astuple(found) == pytest.approx((2, 50, 100 / 3, 50, 1.5))

@@ -5,6 +5,7 @@ import copy
 import gzip
 import io
 import json
+import re
 import shutil
 import zipfile
 from urllib.parse import urlsplit
@@ -12,6 +13,8 @@ from urllib.parse import urlsplit
 import numpy as np
 import pandas as pd
 import pytest
+from imports import ROOT
+from ruamel.yaml import YAML
 from support import DEMO, Workspace, glove_text, run
 
 from argkg import load_model
@@ -160,6 +163,28 @@ def test_an_edited_kernel_reruns_paths(demo):
     assert demo.repro() == {"paths@debates"}
 
 
+def test_editing_an_own_ranker_or_model_reruns_what_follows(demo):
+    guide = (ROOT / "docs/own-methods.md").read_text()
+    ranker, model = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    (demo.folder / "my_ranker.py").write_text(f"import weights\n{ranker}")
+    (demo.folder / "weights.py").write_text("")
+    (demo.folder / "my_model.py").write_text(model)
+    with demo.params() as params:
+        before = copy.deepcopy(params)
+        for block in re.findall(r"```yaml\n(.*?)```", guide, re.DOTALL):
+            for name, entries in YAML().load(block).items():
+                params[name].update(entries)
+    assert {"paths@mine", "train@mine"} < demo.repro("train@mine", "paths")
+    (demo.folder / "weights.py").write_text("# edited")
+    assert demo.repro("train@mine", "paths") == {"check", "paths@mine"}
+    assert "prediction" in demo.run("argkg", "explain", "a", "b", "--model", "data/train/mine")
+    (demo.folder / "my_model.py").write_text(f"{model}\n# edited")
+    assert demo.repro("train@mine", "paths") == {"check", "train@mine"}
+    with demo.params() as params:
+        params.update(before)
+    demo.repro("check")
+
+
 def test_a_new_commonsense_graph_leaves_transe_and_tacam_alone(demo):
     def sources():
         return set(pd.read_parquet(demo.folder / "data/graph/commonsense/edges.parquet").source)
@@ -228,6 +253,7 @@ def official_files(words):
             {f"wordnet/{f.name}": f.read_bytes() for f in (DEMO / "wordnet").iterdir()}
         ),
         "glove.6B.zip": zipped({f"glove.6B.{d}d.txt": text for d, text in glove.items()}),
+        "dev.tsv": b"Rent caps are good\tLandlords profit\tcounter\t(landlords; desires; money)\n",
         **{file.name: file.read_bytes() for file in (DEMO / "debates").iterdir()},
     }
 
@@ -242,14 +268,16 @@ def test_the_open_preset_runs_against_a_loopback_server(tmp_path, server, vector
         params["completion"]["commonsense"]["hidden"] = 8
         for experiment in params["experiments"].values():
             experiment["model"]["hidden"] = 8
-        params["experiments"]["tacam-bert"]["model"]["encoder"] = tiny_encoder
+            if "encoder" in experiment["model"]:
+                experiment["model"]["encoder"] = tiny_encoder
     workspace.repro()
     assert (
         len(server.requests)
         == len(files)
         == len(json.loads((tmp_path / "checksums.json").read_text()))
     )
-    assert list(metrics(workspace)["experiments"]) == ["ark", "tacam-we", "tacam-kg", "tacam-bert"]
+    assert list(metrics(workspace)["experiments"]) == list(params["experiments"])
+    assert metrics(workspace)["agreement"]["explagraphs-relevance"]["pairs"] == 1
     assert len(pd.read_parquet(tmp_path / "data/graph/entities/edges.parquet")) == 404
     assert np.load(tmp_path / "data/vectors/glove/vectors.npy").shape[1] == 300
     shutil.rmtree(tmp_path / "data/downloads")

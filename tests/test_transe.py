@@ -43,7 +43,9 @@ def test_a_graph_with_nothing_to_hold_out_still_trains(tmp_path, count):
 
 def test_an_epoch_visits_each_triple_that_is_not_held_out_once(grid, monkeypatch):
     settings, seen = TransESettings(**SMALL), []
-    monkeypatch.setattr(transe, "_step", lambda _, batch, *rest: seen.extend(batch.tolist()) or 0.0)
+    monkeypatch.setattr(transe, "RUN_ROWS", 16)
+    monkeypatch.setattr(transe, "SCAN_ROWS", 200)
+    monkeypatch.setattr(transe, "step", lambda _, batch, *rest: seen.extend(batch.tolist()) or 0.0)
     held = transe.hold_out(grid.triples, len(grid), 3, settings)
     transe.train_epoch(None, grid.triples, held, settings, 0)
     assert sorted(seen) == sorted(np.delete(grid.triples, held, axis=0).tolist())
@@ -85,3 +87,25 @@ def test_a_resumed_run_ends_as_an_unbroken_one(grid, tmp_path, monkeypatch):
     resumed, whole = (embed(grid, tmp_path / name, epochs=4) for name in ("broken", "whole"))
     assert resumed[0] == whole[0]
     assert np.array_equal(resumed[1], whole[1])
+
+
+@pytest.mark.parametrize("squared", [False, True])
+def test_a_step_follows_the_gradient_of_stock_pykeens_scores(squared):
+    from pykeen.nn import TransEInteraction
+
+    settings = TransESettings(dim=4, negatives=3, margin=1, squared=squared)
+    model = transe.new_model(10_000, 1, settings)
+    entities, relations = (rows.weight.clone().requires_grad_() for rows in transe.tables(model))
+    drawn = np.random.default_rng(0).integers(10_000, size=(2, 3))
+    loss = 0
+    for start, relation, end, others in ((5, 0, 7, drawn[0]), (7, 1, 5, drawn[1])):
+        tails = entities[[end, *others]]
+        scores = TransEInteraction(2, squared)(entities[start], relations[relation], tails)
+        loss -= (scores - torch.tensor([1, 0, 0, 0])).log_softmax(0)[0]
+    loss.backward()
+
+    transe.step(model, np.array([[5, 0, 7]], np.int32), settings, 0.1, np.random.default_rng(0))
+    for before, after in zip((entities, relations), transe.tables(model), strict=True):
+        # Adagrad's first step has the gradient's direction, and a fixed length.
+        expected = before - 0.1 * 2 * torch.nn.functional.normalize(before.grad, dim=1)
+        assert torch.allclose(after.weight, expected, atol=1e-4)

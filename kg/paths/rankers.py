@@ -46,7 +46,7 @@ def by_own(score: Scorer, pair: Pair, settings: PathSettings) -> Chosen:
     scores = np.array(score(*pair.texts, candidates) if candidates else [], float)
     if scores.shape != (len(paths),) or not np.isfinite(scores).all():
         raise InputError(
-            f"The ranker {settings.ranker} must return a list with one finite number for each "
-            f"candidate. It did not for the {len(paths)} of {pair.texts[0][:60]!r}."
+            f"The ranker {settings.ranker} must return a list with one finite number for each of "
+            f"the {len(paths)} candidates."
         )
     return pair.subgraph.best(paths, scores, settings.top_k)

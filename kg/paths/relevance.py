@@ -177,7 +177,7 @@ def by_relevance(pair: Pair, settings: PathSettings) -> Chosen:
     paths = np.concatenate([paths, np.pad(shortest, padding, constant_values=-1)])
     inner = np.where(paths[:, 2:] >= 0, paths[:, 1:-1], -1)
 
-    chosen, scores, left = [], [], np.ones(len(paths), bool)
+    chosen, scores, left = list[Ids](), list[float](), np.ones(len(paths), bool)
     while left.any() and len(chosen) < settings.top_k:
         worth = (shares[inner] - NODE_COST * (inner >= 0)).sum(axis=1).round(DECIMALS)
         [best], [score] = subgraph.best(paths[left], worth[left], 1)

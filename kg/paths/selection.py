@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from kg.errors import InputError
 from kg.graph import Graph, Ids
 from kg.paths.rankers import Ranker, ranker_of
 from kg.paths.schema import PATHS
@@ -18,10 +19,14 @@ def select_paths(subgraphs: pa.Table, graph: Graph, settings: PathSettings) -> p
     scratch, ranker = np.zeros(len(graph), np.int32), ranker_of(settings.ranker)
     texts = zip(subgraphs["source"].to_pylist(), subgraphs["target"].to_pylist(), strict=True)
     columns = (id_lists(subgraphs[name]) for name in ("nodes", "source_ids", "target_ids"))
-    rows = [
-        _row(pair, Subgraph(graph, nodes, scratch), source, target, ranker, settings)
-        for pair, nodes, source, target in zip(texts, *columns, strict=True)
-    ]
+    rows = []
+    for id, pair, nodes, source, target in zip(subgraphs["id"], texts, *columns, strict=True):
+        try:
+            rows.append(
+                _row(pair, Subgraph(graph, nodes, scratch), source, target, ranker, settings)
+            )
+        except InputError as error:
+            raise InputError(f"The pair {id}: {error}") from None
     found = pa.Table.from_pylist(rows, PATHS)
     given = subgraphs.column_names
     return pa.table([(subgraphs if n in given else found)[n] for n in PATHS.names], schema=PATHS)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kg.errors import InputError
 from kg.graph import Graph, Ids
 from kg.paths import centrality, walks
 
 DECIMALS = 9
+MAX_CANDIDATES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,15 @@ class Subgraph:
             if not (start in shared and end in shared and names[start] >= names[end])
         ]
         array = np.array(pairs, np.int32).reshape(-1, 2)
-        return walks.shortest_paths(self.offsets, self.neighbours, array, max_hops)
+        paths = walks.shortest_paths(
+            self.offsets, self.neighbours, array, max_hops, MAX_CANDIDATES + 1
+        )
+        if len(paths) > MAX_CANDIDATES:
+            raise InputError(
+                f"There are over {MAX_CANDIDATES:,} candidate paths. "
+                "Lower max_hops or top_concepts, or shorten the texts."
+            )
+        return paths
 
     def closeness(self, paths: Ids) -> np.ndarray:
         """The mean closeness of each path's nodes."""

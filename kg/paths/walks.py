@@ -41,11 +41,12 @@ def induce(offsets: Offsets, neighbours: Ids, nodes: Ids, local: Ids) -> tuple[O
 
 
 @njit(cache=True, nogil=True)
-def shortest_paths(offsets: Offsets, neighbours: Ids, ends: Ids, max_hops: int) -> Ids:
+def shortest_paths(offsets: Offsets, neighbours: Ids, ends: Ids, max_hops: int, limit: int) -> Ids:
     """All shortest paths of up to `max_hops` between each (start, end) in `ends`, padded with -1.
 
     Walks of 1, 2, ... hops are tried until one arrives, so those that do are shortest paths. The
     second half of a walk is steered by the distances from its end; equal ends should be adjacent.
+    It stops at `limit` paths.
     """
     radius = (max_hops + 1) // 2
     found = [np.int32(0)][:0]
@@ -59,7 +60,7 @@ def shortest_paths(offsets: Offsets, neighbours: Ids, ends: Ids, max_hops: int) 
         for hops in range(1, max_hops + 1):
             walk[:] = -1
             walk[0], tried[0], step = start, offsets[start], 0
-            while step >= 0:
+            while step >= 0 and len(found) < limit * (max_hops + 1):
                 left = hops - step - 1
                 place, last = tried[step], offsets[walk[step] + 1]
                 wanted = left if left <= radius else -1

@@ -1,6 +1,5 @@
 """Each corpus format, as rows of text."""
 
-import io
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from kg.errors import InputError
+from kg.files import open_zip
 from kg.tables import Sheet, column_name, read_sheet
 from models.settings import Task
 from pipeline.params.data import CorpusEntry
@@ -135,19 +135,20 @@ def read_ukp(paths: Sequence[Path]) -> Iterator[Row]:
 def read_essays(path: Path) -> Iterator[Row]:
     """All relations, and each claim to the first major claim by its stance. No context is kept."""
     try:
-        with zipfile.ZipFile(path) as outer:
+        with open_zip(path) as outer:
             members = _members(outer)
             listing = outer.read(members["train-test-split.csv"]).decode()
-            brat = zipfile.ZipFile(io.BytesIO(outer.read(members["brat-project-final.zip"])))
-        members = _members(brat)
-        for essay, number, official in re.findall(r'(essay(\d+))"?;"?(TRAIN|TEST)', listing):
-            late = int(number) > LAST_TRAINING_ESSAY
-            split = "test" if official == "TEST" else "dev" if late else "train"
-            annotations = brat.read(members[f"{essay}.ann"]).decode()
-            for mark, source, target, label in _relations(annotations):
-                place, id = f"{path}, {essay}", f"{essay}:{mark}"
-                yield Row(place, source, target, id, label, split, essay)
-    except (KeyError, zipfile.BadZipFile) as error:
+            inner = outer.read(members["brat-project-final.zip"])
+        with open_zip(path, inner) as brat:
+            members = _members(brat)
+            for essay, number, official in re.findall(r'(essay(\d+))"?;"?(TRAIN|TEST)', listing):
+                late = int(number) > LAST_TRAINING_ESSAY
+                split = "test" if official == "TEST" else "dev" if late else "train"
+                annotations = brat.read(members[f"{essay}.ann"]).decode()
+                for mark, source, target, label in _relations(annotations):
+                    place, id = f"{path}, {essay}", f"{essay}:{mark}"
+                    yield Row(place, source, target, id, label, split, essay)
+    except KeyError as error:
         raise InputError(
             f"{path} is not ArgumentAnnotatedEssays-2.0.zip as its owners hand it out ({error})."
         ) from None

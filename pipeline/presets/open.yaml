@@ -57,6 +57,14 @@ sources:
         sha256: 92d32cd39a785f46e46ac18ed60fa0d5a40795f8bdde24cf80ee6c449f1d3644
       - urls: [https://raw.githubusercontent.com/SayanPal27/CIARAM---Class-Imbalance-Aware-Relational-Argument-Mining-Framework/c257734d6a1b96b410078396af6cd2ecc1b6cb5c/datasets/debate/debate_test.json]
         sha256: c1167137b9a5cb3fc611e21619fa6ae7adfa77ff517fee06b6c5f7304efa5f83
+  explagraphs:
+    role: corpus
+    format: explagraphs
+    path: data/remote
+    licence: MIT (Saha et al. 2021)
+    files:
+      - urls: [https://raw.githubusercontent.com/swarnaHub/ExplaGraphs/67ecab19d9a13ab91e09e99bd94e0480b705c1b7/data/dev.tsv]
+        sha256: ""
 
 graphs:
   commonsense: {drop_relations: []}
@@ -67,6 +75,7 @@ vectors: [glove]
 corpora:
   debatepedia: {source: debatepedia, task: pairs}
   debatepedia-stance: {source: debatepedia, task: stance}
+  explagraphs: {source: explagraphs, task: pairs}
 
 transe:
   entities: {dim: 100, epochs: 10, batch_size: 8192, negatives: 64}
@@ -76,6 +85,13 @@ topics:
 
 knowledge:
   debatepedia: {corpus: debatepedia, graph: commonsense}
+  explagraphs-closeness: {corpus: explagraphs, graph: commonsense}
+  explagraphs-relevance: {corpus: explagraphs, graph: commonsense, paths: {ranker: relevance}}
+
+# How often each ranker's paths bring up what people added to explain a pair.
+agreement:
+  explagraphs-closeness: {corpus: explagraphs, split: dev}
+  explagraphs-relevance: {corpus: explagraphs, split: dev}
 
 concepts: {lemmatiser: simplemma, max_words: 4}
 
@@ -94,6 +110,13 @@ enrich:
 lexical: [debatepedia]
 
 experiments:
+  # The model to use. The papers' systems follow.
+  ark-nli:
+    corpus: debatepedia
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1}
+    training: {epochs: 3, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0}
+    seeds: [0]
   ark:
     corpus: debatepedia
     inputs: {vectors: glove, paths: none, enrich: debatepedia, lexical: debatepedia, topics: none}

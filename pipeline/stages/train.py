@@ -9,6 +9,7 @@ from pipeline.params import section
 from pipeline.params.data import DaskSettings
 from pipeline.params.models import Experiment
 from pipeline.resume import work_folder
+from pipeline.sources import files_under
 
 
 def run(name: str) -> None:
@@ -23,7 +24,8 @@ def run(name: str) -> None:
     )
     output, scores = layout.output("train", name), layout.run("train", name)
 
-    with work_folder(output, origin, *filter(Path.is_file, inputs.values())) as work:
+    encoder = files_under(Path(experiment.model.encoder)) if experiment.model.encoder else []
+    with work_folder(output, origin, *filter(Path.is_file, [*inputs.values(), *encoder])) as work:
         outcome = run_experiment(experiment, inputs, work=work, scheduler=dask.scheduler)
         save_models(outcome, output, experiment, inputs)
         store.write_json(outcome.metrics, scores / "run.json")
