@@ -15,7 +15,7 @@ from kg.graph import Graph
 from kg.paths.export import core_subgraph, whole_subgraph
 from pipeline import render
 
-WIDTH, MARGIN, ROW_HEIGHT, SWEEPS = 1100, 90, 58, 4
+WIDTH, MARGIN, ROW_HEIGHT, SWEEPS = 1100, 90, 50, 4
 COLUMNS = 5
 MARK = "Made by argkg"
 

@@ -89,7 +89,7 @@ def test_the_page_finds_a_models_mistakes_and_draws_predicted_edges(demo, monkey
 
 def test_the_report_is_a_page_and_tables_that_git_ignores(demo):
     page = (demo.folder / "data/report/index.html").read_text()
-    assert all(text in page for text in ("ARK+CWN", "Capital_punishment", "Dev F1"))
+    assert all(text in page for text in ("ARK+CWN", "entities: sentences", "Dev F1"))
     assert "Published" not in page
     assert demo.run("git", "check-ignore", "data/report/experiments.csv")
 

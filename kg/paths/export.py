@@ -28,7 +28,7 @@ def whole_subgraph(row: Row, graph: Graph) -> nx.MultiDiGraph:
     return _network(row, graph, subgraph, np.arange(len(subgraph.nodes)))
 
 
-def core_subgraph(row: Row, graph: Graph, *, between: int = 10) -> nx.MultiDiGraph:
+def core_subgraph(row: Row, graph: Graph, *, between: int = 6) -> nx.MultiDiGraph:
     """The part to draw: the top concepts, the knowledge, and some nodes of the next best paths."""
     subgraph = _subgraph(row, graph)
     tops = [subgraph.places(_ids(row[f"top_{unit}"], graph)) for unit in UNITS]

@@ -29,15 +29,17 @@ def run() -> None:
     for name, found in _records("transe"):
         metrics["transe"][name] = _picked(found["metrics"], "triples", "mrr", "hits_at_10")
         _plot("transe", f"transe-{name}", found["history"])
-    for name in section(dict[str, Any], "agreement", default={}):
-        found = _record("agreement", name)
+    for name, found in _records("agreement"):
         metrics.setdefault("agreement", {})[name] = _picked(found, *found)
     store.write_json(metrics, layout.REPORTS / "metrics.json")
-    write_report(results, list(section(dict[str, Any], "topics")), layout.PAGE)
+    mapped = [c for c in section(dict[str, Any], "topics") if layout.table("topics", c).exists()]
+    write_report(results, mapped, layout.PAGE)
 
 
 def _records(stage: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    return ((name, _record(stage, name)) for name in section(dict[str, Any], stage))
+    """The entries of the stage's section that have been run."""
+    listed = section(dict[str, Any], stage, default={})
+    return ((name, _record(stage, name)) for name in listed if layout.run(stage, name).exists())
 
 
 def _record(stage: str, name: str) -> dict[str, Any]:
