@@ -247,10 +247,11 @@ stages:
         # code
         pipeline/stages/completion.py, kg/errors.py, kg/files.py, kg/graph.py, kg/lexicon.py,
         kg/packages.py, kg/settings.py, kg/store.py, kg/tensors.py, kg/wordnet.py,
-        models/completion.py, models/completion_training.py, models/examples.py, models/layers.py,
-        models/metrics.py, models/network.py, models/settings.py, models/trainer.py,
-        models/vectors.py, models/words.py, pipeline/layout.py, pipeline/params/__init__.py,
-        pipeline/params/data.py, pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
+        models/bootstrap.py, models/completion.py, models/completion_training.py,
+        models/examples.py, models/layers.py, models/metrics.py, models/network.py,
+        models/settings.py, models/trainer.py, models/vectors.py, models/words.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
         ]
       outs:
         - data/completion/${key}
@@ -305,13 +306,13 @@ stages:
         "data/code/train/${item.model.system}",
         # code
         pipeline/stages/train.py, kg/errors.py, kg/own.py, kg/packages.py, kg/settings.py,
-        kg/store.py, kg/tensors.py, models/ark.py, models/baselines.py, models/classifier.py,
-        models/elmo.py, models/encoders.py, models/examples.py, models/features.py,
-        models/inference.py, models/layers.py, models/metrics.py, models/network.py,
-        models/settings.py, models/tacam.py, models/trainer.py, models/vectors.py, models/words.py,
-        pipeline/cluster.py, pipeline/examples.py, pipeline/experiment.py, pipeline/folds.py,
-        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
-        pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
+        kg/store.py, kg/tensors.py, models/ark.py, models/baselines.py, models/bootstrap.py,
+        models/classifier.py, models/elmo.py, models/encoders.py, models/examples.py,
+        models/features.py, models/inference.py, models/layers.py, models/metrics.py,
+        models/network.py, models/settings.py, models/tacam.py, models/trainer.py,
+        models/vectors.py, models/words.py, pipeline/cluster.py, pipeline/examples.py,
+        pipeline/experiment.py, pipeline/folds.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
         ]
       outs:
         - data/train/${key}

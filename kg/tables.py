@@ -110,6 +110,8 @@ def _refuse_doubtful_header(
     for line, cells in above:
         names = set(map(column_name, cells)) - {""}
         known = sum(bool(names.intersection(options)) for options in required)
+        # `head` alone may be a concept, but `relation` in its own place is no relation.
+        known += list(map(column_name, cells[1:2])) == [next(iter(required[1]))]
         if known >= 2 if start is None else len(names) >= len(required):
             wanted = ", ".join(next(iter(options)) for options in required)
             raise InputError(

@@ -15,7 +15,7 @@ from models import ark, tacam, trainer
 from models.encoders import load_encoder
 from models.examples import Example
 from models.inference import Inference
-from models.metrics import scores, temperature
+from models.metrics import offsets, scores, temperature
 from models.network import Network, Solved
 from models.settings import Card, TrainingSettings
 from models.vectors import Vectors
@@ -81,16 +81,19 @@ class Classifier:
         *,
         seed: int,
         checkpoint: Path,
-    ) -> list[trainer.Epoch]:
-        """Train, keep what is best on dev, and calibrate the probabilities there."""
+    ) -> tuple[list[trainer.Epoch], np.ndarray]:
+        """Train, keep what is best on dev, and calibrate there. Also gives dev's probabilities."""
         counts = np.bincount(train.labels, minlength=len(self.card.labels))
         weights = counts.sum() / (len(counts) * counts.clip(min=1))
         weights = weights if settings.class_weights else np.ones_like(weights)
         items, dev_items = (list(map(self.network.prepare, s.examples)) for s in (train, dev))
 
+        predicted: list[torch.Tensor] = []
+
         def dev_f1() -> float:
-            predicted = trainer.predict(self.network, dev_items).argmax(dim=1).numpy()
-            return float(scores(dev.labels, predicted, self.card.labels)["macro_f1"])
+            predicted.append(trainer.predict(self.network, dev_items))
+            found = predicted[-1].argmax(dim=1).numpy()
+            return float(scores(dev.labels, found, self.card.labels)["macro_f1"])
 
         history = []
         if isinstance(self.network, Solved):
@@ -99,14 +102,28 @@ class Classifier:
             loss = torch.nn.CrossEntropyLoss(torch.tensor(weights).float()).to(self.network.device)
             task = trainer.Task(items, torch.tensor(train.labels), loss, dev_f1)
             history = trainer.fit(self.network, task, settings, seed=seed, checkpoint=checkpoint)
-        logits = trainer.predict(self.network, dev_items).numpy()
-        self.card = self.card.model_copy(update={"temperature": temperature(logits, dev.labels)})
-        return history
+        # A resumed run may have had its best epoch before the break.
+        at_hand = history and (since := trainer.stale(history)) < len(predicted)
+        logits = predicted[-1 - since] if at_hand else trainer.predict(self.network, dev_items)
+        self._calibrate(logits.numpy(), dev.labels, settings)
+        return history, self._probabilities(logits)
+
+    def _calibrate(self, logits: np.ndarray, gold: np.ndarray, settings: TrainingSettings) -> None:
+        shift = offsets(logits, gold) if settings.thresholds else np.zeros(1)
+        fitted = {
+            "offsets": tuple(shift.tolist()),
+            "temperature": temperature(logits + shift, gold),
+        }
+        self.card = self.card.model_copy(update=fitted)
 
     def probabilities(self, examples: Sequence[Example]) -> np.ndarray:
         """(examples, labels)."""
-        logits = trainer.predict(self.network, list(map(self.network.prepare, examples)))
-        return (logits / self.card.temperature).softmax(dim=1).numpy()
+        items = list(map(self.network.prepare, examples))
+        return self._probabilities(trainer.predict(self.network, items))
+
+    def _probabilities(self, logits: torch.Tensor) -> np.ndarray:
+        shifted = logits + torch.tensor(self.card.offsets)
+        return (shifted / self.card.temperature).softmax(dim=1).numpy()
 
     def save(self, folder: Path) -> None:
         store.write_json(self.card, folder / "model.json")

@@ -75,8 +75,17 @@ class RelationNetwork(Network):
         return logits
 
     def forward(self, items: Sequence[tuple[Phrase, Phrase]]) -> Tensor:
-        heads, tails = self.encode([h for h, _ in items] + [t for _, t in items]).chunk(2)
-        return self.relate(self.as_head(heads), self.as_tail(tails))
+        """(4, items, relations): the pairs; then swapped, and twice with another pair's tail.
+
+        So each step has new negatives, and none of them needs encoding.
+        """
+        encoded = self.encode([h for h, _ in items] + [t for _, t in items])
+        heads, swapped_heads = self.as_head(encoded).chunk(2)
+        swapped_tails, tails = self.as_tail(encoded).chunk(2)
+        return self.relate(
+            torch.stack([heads, swapped_heads, heads, heads]),
+            torch.stack([tails, swapped_tails, tails.roll(1, dims=0), tails.roll(2, dims=0)]),
+        )
 
 
 class Completer:

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
 from kg.errors import InputError
 from kg.graph import RELATED_TO, Graph
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 # A concept pair's hash picks one of these, whichever way round it is and whatever its labels.
 SPLITS = ["train"] * 8 + ["dev", "test"]
 DRAWS = 10
+THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,22 +54,37 @@ def train_completer(
 
     def score(split: str) -> dict[str, Any]:
         pairs = splits[split].pairs
-        predicted = Encoded(completer, chain(*pairs)).probabilities(pairs) > 0.5
+        predicted = Encoded(completer, chain(*pairs)).probabilities(pairs) > THRESHOLD
         found = scores(splits[split].targets, predicted, completer.relations)
         return {"pairs": len(predicted), **found}
 
-    prepare = completer.network.prepare
+    prepare, train = completer.network.prepare, splits["train"]
+    related = np.flatnonzero(train.targets.any(axis=1))
     task = trainer.Task(
-        [(prepare(head), prepare(tail)) for head, tail in splits["train"].pairs],
-        torch.from_numpy(splits["train"].targets).float(),
-        torch.nn.functional.binary_cross_entropy_with_logits,
+        [tuple(map(prepare, train.pairs[at])) for at in related],
+        torch.from_numpy(train.targets[related]).float(),
+        _loss,
         lambda: score("dev")["macro_f1"],
     )
     checkpoint = work / "checkpoint.safetensors"
     history = trainer.fit(
         completer.network, task, settings.training, seed=settings.seed, checkpoint=checkpoint
     )
-    return Outcome(completer, {"dev": score("dev"), "test": score("test")}, history)
+    chance = {"random_pairs": _related_by_chance(completer, splits["test"], settings.seed)}
+    return Outcome(completer, {"dev": score("dev"), "test": score("test") | chance}, history)
+
+
+def _loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """The pairs weigh as much as all their negatives, as they do in dev and test."""
+    return binary_cross_entropy_with_logits(logits[0], targets) + softplus(logits[1:]).mean()
+
+
+def _related_by_chance(completer: Completer, among: Examples, seed: int) -> float:
+    """The percentage of random pairs of these concepts that get a relation."""
+    concepts = sorted(set(chain(*among.pairs)))
+    pairs = np.random.default_rng(seed).choice(concepts, (len(among.pairs), 2)).tolist()
+    found = Encoded(completer, concepts).probabilities(pairs) > THRESHOLD
+    return 100 * float(found.any(axis=1).mean())
 
 
 def _rules(graph: Graph, settings: CompletionSettings) -> dict[str, RelationRule]:

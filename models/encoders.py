@@ -8,11 +8,45 @@ import torch
 from kg.errors import InputError
 
 MAX_PIECES = 512
+KNOWN_LAYOUTS = ("bert", "roberta", "xlm-roberta", "deberta-v2")
 
 
 def piece_limit(tokenizer: Any) -> int:
     """How many pieces the encoder reads. A tokenizer that states no limit reports a huge one."""
     return int(min(tokenizer.model_max_length, MAX_PIECES))
+
+
+def spare_unread_work(encoder: Any) -> None:
+    """For a reader of the first token alone. Its values and gradients stay as they were."""
+    kind = encoder.config.model_type
+    if kind not in KNOWN_LAYOUTS:
+        return
+    layers = encoder.base_model.encoder.layer
+    layers[-1].attention.register_forward_hook(lambda _, __, found: (found[0][:, :1], *found[1:]))
+    if kind == "deberta-v2" and encoder.config.relative_attention:
+        for layer in layers:
+            layer.attention.self.register_forward_pre_hook(_near_distances, with_kwargs=True)
+
+
+def _near_distances(attention: Any, args: Any, kwargs: dict[str, Any]) -> tuple[Any, Any]:
+    """DeBERTa scores each token against all 512 distances, of which a sentence has a few dozen."""
+    distances = kwargs["rel_embeddings"]
+    middle = len(distances) // 2
+    attention.pos_ebd_size = span = min(middle, args[0].shape[1])
+    return args, kwargs | {"rel_embeddings": distances[middle - span : middle + span]}
+
+
+def freeze_below(encoder: Any, top: int) -> None:
+    """Leave the `top` layers and the head to be trained. No gradient is worked out below them."""
+    if encoder.config.model_type not in KNOWN_LAYOUTS:
+        raise InputError(
+            f"`top_layers` needs an encoder of one of the types {', '.join(KNOWN_LAYOUTS)}, "
+            f"and this one is {encoder.config.model_type}."
+        )
+    base = encoder.base_model
+    base.embeddings.requires_grad_(False)
+    base.encoder.requires_grad_(False)
+    base.encoder.layer[-top:].requires_grad_(True)
 
 
 def load_encoder(name: str | Path, *, weights: bool = True, head: bool = False) -> tuple[Any, Any]:

@@ -5,6 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from models.bootstrap import macro_f1
+
+SHARPNESS = 4
+# In points of F1: an offset that gains next to nothing stays at 0.
+OFFSET_PENALTY = 0.05
+
 
 def scores(gold: np.ndarray, predicted: np.ndarray, labels: Sequence[str]) -> dict[str, Any]:
     """Macro means over the labels that occur in `gold` or `predicted`, and each one's F1.
@@ -27,6 +33,23 @@ def scores(gold: np.ndarray, predicted: np.ndarray, labels: Sequence[str]) -> di
         "macro_recall": 100 * float(recall.mean()),
         "f1": {labels[int(i)]: 100 * float(value) for i, value in zip(present, f1, strict=True)},
     }
+
+
+def offsets(logits: np.ndarray, gold: np.ndarray) -> np.ndarray:
+    """What to add to each label's logit for the highest macro-F1.
+
+    A row near a boundary counts in part for both sides, so that no single row sets a threshold.
+    """
+    from scipy.optimize import minimize
+    from scipy.special import softmax
+
+    truth = np.eye(logits.shape[1])[gold]
+
+    def loss(shift: np.ndarray) -> float:
+        counts = truth.T @ softmax(SHARPNESS * (logits + shift), axis=1)
+        return float(OFFSET_PENALTY * shift @ shift - macro_f1(counts))
+
+    return np.asarray(minimize(loss, np.zeros(logits.shape[1])).x)
 
 
 def temperature(logits: np.ndarray, gold: np.ndarray) -> float:

@@ -34,6 +34,7 @@ class TrainingSettings(Settings):
     warmup: Share | None = None  # with it the rate rises for this share of the steps, then falls
     clip: PositiveFloat = 5.0
     class_weights: bool = True
+    thresholds: bool = False  # shift each label's score to where dev macro-F1 is highest
     precision: Literal["auto", "fp32"] = "auto"
 
 
@@ -44,6 +45,7 @@ class ModelSettings(Settings):
     max_words: PositiveInt = 60
     aggregation: Literal["add", "hadamard", "concat"] = "concat"  # TACAM-WE and TACAM-KG
     encoder: str | None = None  # the systems that end in BERT or NLI
+    top_layers: PositiveInt | None = None  # of the encoder: train these and no others
     knowledge: tuple[Knowledge, ...] = ()  # ARK, SVM, KOB2019 and those that end in NLI
     l2: NonNegativeFloat = 0.01  # ARK and its neural baselines
     shuffle_entities: bool = False  # TACAM-KG's control
@@ -70,6 +72,8 @@ class ModelSettings(Settings):
             raise ValueError(
                 "the systems that end in BERT or NLI, and no other system, need `encoder`"
             )
+        if self.top_layers and not self.encoder:
+            raise ValueError(f"{self.system} has no encoder, and so no `top_layers`")
         if self.knowledge and self.system not in ("ARK", "SVM", "KOB2019", "ARK-NLI", "TACAM-NLI"):
             raise ValueError(f"{self.system} takes no `knowledge`, and so no graph or lexicon")
         if self.system == "KOB2019" and self.knowledge not in (("skp",), ("skp*",)):
@@ -96,6 +100,7 @@ class Card(Settings):
     entity_dim: int = 0
     feature_dim: int = 0  # of contextual features; without them units are read as word vectors
     temperature: PositiveFloat = 1.0
+    offsets: tuple[float, ...] = (0.0,)  # added to the logits: one for all labels, or one for each
 
 
 class RelationRule(Settings):

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.encoders import piece_limit
+from models.encoders import freeze_below, piece_limit, spare_unread_work
 from models.examples import Example
 from models.layers import BiLSTM, Padded
 from models.network import Network
@@ -106,10 +106,9 @@ class BertTacam(Network):
         self.settings, self.tokenizer, self.encoder = card.settings, tokenizer, encoder
         self.dropout = nn.Dropout(card.settings.dropout)
         self.output = nn.Linear(encoder.config.hidden_size, len(card.labels))
-        if encoder.config.model_type in ("bert", "roberta", "xlm-roberta"):
-            # Only the first token is read, so the last feed-forward layer needs no other.
-            attention = encoder.base_model.encoder.layer[-1].attention
-            attention.register_forward_hook(lambda _, __, found: (found[0][:, :1], *found[1:]))
+        spare_unread_work(encoder)
+        if card.settings.top_layers:
+            freeze_below(encoder, card.settings.top_layers)
 
     def segments(self, example: Example) -> tuple[str, str | None]:
         sentence = " ".join(example.source.split()[: self.settings.max_words])

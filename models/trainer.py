@@ -86,7 +86,7 @@ def fit(
     history, best = _restore(checkpoint, network, optimizer) if checkpoint.exists() else ([], {})
     lengths = np.array([network.length(item) for item in task.items])
     steps = math.ceil(len(lengths) / settings.batch_size)
-    while len(history) < settings.epochs and _stale(history) < settings.patience:
+    while len(history) < settings.epochs and stale(history) < settings.patience:
         rng = np.random.default_rng([seed, len(history)])
         torch.manual_seed(int(rng.integers(1 << 62)))
         network.train()
@@ -108,7 +108,7 @@ def fit(
             raise InputError("Training diverged: the loss is not finite. Lower `learning_rate`.")
         history.append(Epoch(len(history) + 1, float(total) / steps, task.dev_f1()))
         log.info("epoch %(epoch)d: loss %(loss).4f, dev F1 %(dev_f1).1f", asdict(history[-1]))
-        if _stale(history) == 0:
+        if stale(history) == 0:
             best = {
                 name: value.to("cpu", copy=True) for name, value in network.state_dict().items()
             }
@@ -117,7 +117,7 @@ def fit(
     return history
 
 
-def _stale(history: list[Epoch]) -> int:
+def stale(history: list[Epoch]) -> int:
     """Epochs since the best one."""
     return len(history) - max(history, key=lambda e: e.dev_f1).epoch if history else 0
 

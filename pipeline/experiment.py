@@ -127,12 +127,14 @@ def _train(experiment: Experiment, corpus: Corpus, run: Run) -> None:
     torch.manual_seed(run.seed)
     model = Classifier(corpus.card, corpus.vectors, saved=corpus.start)
     train, dev = (corpus.labelled(splits[split]) for split in ("train", "dev"))
-    history = model.fit(train, dev, experiment.training, seed=run.seed, checkpoint=checkpoint)
+    history, on_dev = model.fit(
+        train, dev, experiment.training, seed=run.seed, checkpoint=checkpoint
+    )
     record: dict[str, Any] = {"history": history}
     tables = []
     for split in SCORED:
         scored = corpus.labelled(splits[split])
-        probabilities = model.probabilities(scored.examples)
+        probabilities = on_dev if split == "dev" else model.probabilities(scored.examples)
         record[split] = scores(scored.labels, probabilities.argmax(axis=1), corpus.card.labels)
         tables.append(_predictions(splits[split], corpus.card.labels, split, run, probabilities))
     with store.replacing(run.folder) as draft:

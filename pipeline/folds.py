@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 
@@ -101,6 +102,11 @@ def splits(cases: Sequence[Case], experiment: Experiment, fold: Fold) -> Splits:
             f"The corpus {experiment.corpus} has no {' or '.join(empty)} rows. Mark some in its "
             "`split` column, or remove that column to have the rows split."
         )
+    train = found["train"]
+    drawn = np.random.default_rng(0).permutation(len(train))
+    found["train"] = [
+        train[at] for at in sorted(drawn[: ceil(experiment.train_share * len(train))])
+    ]
     return found
 
 

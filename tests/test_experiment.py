@@ -46,6 +46,14 @@ def test_k_folds_test_each_row_once_and_keep_topics_apart(tables):
         assert len(set.union(*topics)) == 8
 
 
+def test_a_share_of_the_training_rows_leaves_dev_and_test_whole(tables):
+    whole, tenth = (Corpus(experiment(train_share=s), tables).splits(None) for s in (1, 0.1))
+    rows = [{split: {c.row for c in found[split]} for split in found} for found in (whole, tenth)]
+    assert (len(whole["train"]), len(tenth["train"])) == (336, 34)
+    assert rows[1].pop("train") < rows[0].pop("train")
+    assert rows[0] == rows[1]
+
+
 def test_two_classes_join_pro_and_con(tables):
     three, two = (Corpus(experiment(two_classes=flag), tables) for flag in (False, True))
     assert two.card.labels == ("argument", "none")

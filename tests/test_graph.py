@@ -126,7 +126,20 @@ def test_a_table_without_a_header_keeps_its_first_row_and_its_zeros(tmp_path):
     }
 
 
-@pytest.mark.parametrize("text", ["head,link,tail\na,b,c\n", "a,b,c\nsubject,type,object\nd,e,f\n"])
+@pytest.mark.parametrize("header", ["node1,label,node2", "H,R,T", "src,edge,dst"])
+def test_other_names_for_the_columns_are_no_edge(tmp_path, header):
+    (tmp_path / "t.csv").write_text(f"{header}\nhead,IsA,part\n")
+    assert set(edges_of(graph_of(tmp_path, tmp_path / "t.csv"))) == {("head", "IsA", "part")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "head,link,tail\na,b,c\n",
+        "start,Relation,end\na,b,c\n",
+        "a,b,c\nsubject,type,object\nd,e,f\n",
+    ],
+)
 def test_a_doubtful_header_is_neither_an_edge_nor_a_cause_of_lost_rows(tmp_path, text):
     (tmp_path / "t.csv").write_text(text)
     with pytest.raises(InputError, match="line 1: cannot tell"):

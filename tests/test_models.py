@@ -1,3 +1,4 @@
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,10 @@ from kg import store
 from kg.errors import InputError
 from models import trainer
 from models.classifier import Card, Classifier, Labelled
+from models.encoders import spare_unread_work
 from models.examples import Example, Reading, read_knowledge
 from models.layers import BiLSTM, Padded
-from models.metrics import scores, temperature
+from models.metrics import offsets, scores, temperature
 from models.settings import SYSTEMS, ModelSettings, TrainingSettings
 
 LEARNING = [system for system in SYSTEMS if system != "Random"]
@@ -157,6 +159,42 @@ def test_calibration_undoes_overconfidence():
     assert temperature(4 * logits, gold) == pytest.approx(4, rel=0.05)
 
 
+def test_offsets_undo_a_bias_towards_one_label():
+    rng = np.random.default_rng(0)
+    gold = rng.integers(3, size=6000)
+    logits = 2 * np.eye(3)[gold] + rng.normal(size=(6000, 3))
+    found = offsets(logits + np.array([2, 0, -1]), gold)
+    assert found - found[1] == pytest.approx([-2, 0, 1], abs=0.2)
+
+
+@pytest.mark.parametrize("length", [1, 5, 8, 30])
+def test_deberta_gives_the_same_values_and_gradients_with_less_work(length):
+    from transformers import DebertaV2Config, DebertaV2Model
+
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2, "vocab_size": 9}
+    relative = {"relative_attention": True, "position_buckets": 8, "pos_att_type": ["c2p", "p2c"]}
+    torch.manual_seed(0)
+    config = DebertaV2Config(num_hidden_layers=2, initializer_range=0.5, **sizes, **relative)
+    stock = DebertaV2Model(config).eval()
+    spare_unread_work(ours := deepcopy(stock))
+    pieces = torch.randint(1, 9, (3, length))
+    firsts = [encoder(pieces).last_hidden_state[:, 0] for encoder in (stock, ours)]
+    assert torch.allclose(*firsts, atol=1e-5)
+    for first in firsts:
+        first[:, 0].sum().backward()
+    for one, other in zip(stock.parameters(), ours.parameters(), strict=True):
+        assert torch.allclose(one.grad, other.grad, atol=1e-4)
+
+
+def test_only_the_top_layers_and_the_head_are_trained(build, vectors, tmp_path):
+    model = build("ARK-NLI", top_layers=1)
+    before = deepcopy(model.network.state_dict())
+    fit(model, vectors, tmp_path / "c", epochs=1)
+    changed = {n for n, value in model.network.state_dict().items() if not value.equal(before[n])}
+    assert {"output.weight", "encoder.bert.encoder.layer.0.output.dense.weight"} <= changed
+    assert not any("embeddings" in name for name in changed)
+
+
 def labelled(vectors, count, seed):
     rng = np.random.default_rng(seed)
     labels = rng.integers(2, size=count)
@@ -176,7 +214,7 @@ def fit(model, vectors, checkpoint, **settings):
 @pytest.mark.parametrize("system", LEARNING)
 def test_a_model_learns_and_opens_again_from_its_folder(build, vectors, system, tmp_path):
     model, test = build(system), labelled(vectors, 50, 2)
-    fit(model, vectors, tmp_path / "checkpoint", epochs=10)
+    fit(model, vectors, tmp_path / "checkpoint", epochs=10, thresholds=True)
     probabilities = model.probabilities(test.examples)
     assert (probabilities.argmax(axis=1) == test.labels).mean() > 0.85
 
@@ -201,9 +239,12 @@ def test_a_model_learns_and_opens_again_from_its_folder(build, vectors, system, 
 @pytest.mark.parametrize("system", ["ARK", "TACAM-BERT"])
 def test_a_resumed_run_ends_as_an_unbroken_one(build, vectors, system, tmp_path):
     whole, resumed = build(system), build(system)
-    expected = fit(whole, vectors, tmp_path / "whole", epochs=4)
+    history, on_dev = fit(whole, vectors, tmp_path / "whole", epochs=4)
     fit(build(system), vectors, tmp_path / "broken", epochs=2)
-    assert fit(resumed, vectors, tmp_path / "broken", epochs=4) == expected
+    found = fit(resumed, vectors, tmp_path / "broken", epochs=4)
+    assert found[0] == history
+    assert np.array_equal(found[1], on_dev)
+    assert np.array_equal(on_dev, whole.probabilities(labelled(vectors, 40, 1).examples))
     assert np.array_equal(resumed.probabilities([example()]), whole.probabilities([example()]))
 
 

@@ -11,9 +11,9 @@ from kg.formats.edges import SCHEMA, batched
 from kg.tables import read_sheet
 
 COLUMNS = (
-    ("head", "subject", "source", "from"),
-    ("relation", "predicate", "rel", "property", "type"),
-    ("tail", "object", "target", "to"),
+    ("head", "subject", "source", "from", "node1", "entity1", "src", "h"),
+    ("relation", "predicate", "rel", "property", "type", "relationship", "label", "edge", "r"),
+    ("tail", "object", "target", "to", "node2", "entity2", "dst", "t"),
 )
 
 

@@ -46,6 +46,8 @@ class Experiment(Settings):
 
     # Cross-validation over whole targets, in place of the corpus's own split.
     k_folds: Annotated[int, Field(ge=3)] | None = None
+    # Train on this share of the training rows, the same for every system and seed.
+    train_share: Annotated[float, Field(gt=0, le=1)] = 1.0
     # Argument or not: pro and con count as one.
     two_classes: bool = False
     # TACAM §5.5, with the terms of its Table 3 or with each topic's terms as given.

@@ -25,6 +25,8 @@ BASELINES = {
     **dict.fromkeys(["KOB2019", "Bi-ATT", "BiCLSTM", "TACAM-WE", "TACAM-KG"], "BiLSTM"),
     "ARK+": "Bi-ATT",
     "SVM+": "SVM",
+    "ARK-NLI+": "ARK-NLI",
+    "TACAM-NLI+": "TACAM-NLI",
     "TACAM-BERT": "CAM-BERT",
     SHUFFLED: "TACAM-KG",
 }
@@ -96,6 +98,7 @@ class Result:
         training = self.experiment.training
         parts = {
             "encoder": self.model.encoder,
+            "top layers": self.model.top_layers,
             "features": vectors.get("features", {}).get("name"),
             "vectors": vectors.get("source", {}).get("name"),
             "graph": "+".join(
@@ -107,6 +110,10 @@ class Result:
         if self.runs[0]["history"]:
             parts["epochs"] = str(training.epochs)
             parts["patience"] = str(training.patience) * (training.patience < training.epochs)
+        if (share := self.experiment.train_share) < 1:
+            parts["training rows"] = f"{100 * share:g}%"
+        if training.thresholds:
+            parts["thresholds"] = "from dev"
         return "; ".join(f"{name} {value}" for name, value in parts.items() if value)
 
     @property
@@ -191,7 +198,8 @@ class Result:
 
         def reads(result: Result) -> tuple[object, ...]:
             aggregation = result.model.aggregation if wanted == "TACAM-KG" else None
-            return result.origin.get("vectors"), result.model.encoder, aggregation
+            encoder = result.model.encoder, result.model.top_layers
+            return result.origin.get("vectors"), encoder, result.experiment.train_share, aggregation
 
         found = (
             other

@@ -47,7 +47,8 @@ def _record(stage: str, name: str) -> dict[str, Any]:
 
 
 def _headlines(found: dict[str, Any]) -> dict[str, Any]:
-    return {split: _picked(found[split], "macro_f1", "std") for split in ("dev", "test")}
+    names = "macro_f1", "std", "random_pairs"
+    return {split: _picked(found[split], *names) for split in ("dev", "test")}
 
 
 def _picked(found: dict[str, float], *names: str) -> dict[str, float]:
