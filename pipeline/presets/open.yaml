@@ -85,8 +85,9 @@ topics:
 
 knowledge:
   debatepedia: {corpus: debatepedia, graph: commonsense}
-  explagraphs-closeness: {corpus: explagraphs, graph: commonsense}
-  explagraphs-relevance: {corpus: explagraphs, graph: commonsense, paths: {ranker: relevance}}
+  debatepedia-closeness: {corpus: debatepedia, graph: commonsense, paths: {ranker: closeness}}
+  explagraphs-closeness: {corpus: explagraphs, graph: commonsense, paths: {ranker: closeness}}
+  explagraphs-relevance: {corpus: explagraphs, graph: commonsense}
 
 # How often each ranker's paths bring up what people added to explain a pair.
 agreement:
@@ -95,7 +96,7 @@ agreement:
 
 concepts: {lemmatiser: simplemma, max_words: 4}
 
-paths: {ranker: closeness, damping: 0.85, top_concepts: 5, max_hops: 4, top_k: 3}
+paths: {ranker: relevance, damping: 0.85, top_concepts: 5, max_hops: 4, top_k: 3}
 
 completion:
   commonsense:
@@ -106,20 +107,28 @@ completion:
 
 enrich:
   debatepedia: {corpus: debatepedia, completion: commonsense, top_concepts: 10, top_edges: 10, threshold: 0.9}
+  debatepedia-closeness: {corpus: debatepedia, completion: commonsense, top_concepts: 10, top_edges: 10, threshold: 0.9}
 
 lexical: [debatepedia]
 
 experiments:
-  # The model to use. The papers' systems follow.
+  # The models to use.
   ark-nli:
     corpus: debatepedia
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
-    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1}
-    training: {epochs: 3, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-base, top_layers: 6, dropout: 0.1}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
     seeds: [0]
+  tacam-nli:
+    corpus: debatepedia-stance
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1, hypothesis: "{topic}"}
+    training: {epochs: 2, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  # The papers' systems.
   ark:
     corpus: debatepedia
-    inputs: {vectors: glove, paths: none, enrich: debatepedia, lexical: debatepedia, topics: none}
+    inputs: {vectors: glove, paths: none, enrich: debatepedia-closeness, lexical: debatepedia, topics: none}
     model: {system: ARK, knowledge: [skp*, ek, lk], hidden: 100, l2: 0.01}
     training: {epochs: 30, patience: 10, batch_size: 32, learning_rate: 0.001}
     seeds: [0]

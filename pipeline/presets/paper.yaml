@@ -121,6 +121,7 @@ knowledge:
   essays-random: {corpus: essays, graph: commonsense, paths: {ranker: random}}
   debatepedia-many: {corpus: debatepedia, graph: commonsense, paths: {ranker: random, top_k: 50}}
   essays-many: {corpus: essays, graph: commonsense, paths: {ranker: random, top_k: 50}}
+  debatepedia-relevance: {corpus: debatepedia, graph: commonsense, paths: {ranker: relevance}}
 
 concepts: {lemmatiser: simplemma, max_words: 4}
 
@@ -752,5 +753,87 @@ experiments:
     model: {system: TACAM-BERT, encoder: google-bert/bert-base-uncased, dropout: 0.1}
     training: {epochs: 3, batch_size: 32, learning_rate: 0.00002, warmup: 0.1, clip: 1.0}
     seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+  # Beyond the papers: models that start from an inference model
+  debatepedia-ark-nli:
+    corpus: debatepedia
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-base, top_layers: 6, dropout: 0.1}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0, 1, 2]
+  essays-ark-nli:
+    corpus: essays
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-base, top_layers: 6, dropout: 0.1}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0, 1, 2]
+  cross3-tacam-nli:
+    corpus: ukp
+    test_topics: all
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  dependent3-tacam-nli:
+    corpus: ukp
+    test_topics: all
+    topic_dependent: true
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: TACAM-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  # What paths add to a small inference model
+  debatepedia-small-nli:
+    corpus: debatepedia
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  debatepedia-small-nli-random:
+    corpus: debatepedia
+    inputs: {vectors: none, paths: debatepedia-random, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1, knowledge: [skp]}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  debatepedia-small-nli-closeness:
+    corpus: debatepedia
+    inputs: {vectors: none, paths: debatepedia, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1, knowledge: [skp]}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  debatepedia-small-nli-relevance:
+    corpus: debatepedia
+    inputs: {vectors: none, paths: debatepedia-relevance, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1, knowledge: [skp]}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  # The same with a tenth of the training rows
+  debatepedia-tenth-nli:
+    corpus: debatepedia
+    train_share: 0.1
+    inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1}
+    training: {epochs: 2, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  debatepedia-tenth-nli-random:
+    corpus: debatepedia
+    train_share: 0.1
+    inputs: {vectors: none, paths: debatepedia-random, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1, knowledge: [skp]}
+    training: {epochs: 2, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  debatepedia-tenth-nli-closeness:
+    corpus: debatepedia
+    train_share: 0.1
+    inputs: {vectors: none, paths: debatepedia, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1, knowledge: [skp]}
+    training: {epochs: 2, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
+  debatepedia-tenth-nli-relevance:
+    corpus: debatepedia
+    train_share: 0.1
+    inputs: {vectors: none, paths: debatepedia-relevance, enrich: none, lexical: none, topics: none}
+    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1, knowledge: [skp]}
+    training: {epochs: 2, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    seeds: [0]
 
 dask: {scheduler: null, workers: null, shard_size: 256}
