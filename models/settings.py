@@ -18,7 +18,12 @@ SYSTEMS = (
     *("BiCLSTM", "TACAM-WE", "TACAM-KG", "CAM-BERT", "TACAM-BERT", "TACAM-NLI"),
 )
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-NLI_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
+# What `argkg train` builds a system on. `search` reads hundreds of sentences, so TACAM is small.
+USUAL_ENCODERS: dict[str, dict[str, str | int]] = {
+    "ARK-NLI": {"encoder": "cross-encoder/nli-deberta-v3-base", "top_layers": 6},
+    "TACAM-NLI": {"encoder": "cross-encoder/nli-deberta-v3-xsmall"},
+    **{system: {"encoder": SMALL_ENCODER} for system in ("CAM-BERT", "TACAM-BERT")},
+}
 
 Task = Literal["pairs", "stance"]
 Knowledge = Literal["skp", "skp*", "ek", "lk"]

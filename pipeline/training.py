@@ -14,7 +14,7 @@ from kg import own, store
 from kg.errors import InputError
 from kg.graph import Graph
 from kg.settings import ConceptSettings, PathSettings, TransESettings
-from models.settings import NLI_ENCODER, SMALL_ENCODER, ModelSettings, Task, usual_training
+from models.settings import SMALL_ENCODER, USUAL_ENCODERS, ModelSettings, Task, usual_training
 from models.vector_formats import format_of, store_vectors
 from pipeline import layout
 from pipeline.corpora.labels import SPLITS, labels_in
@@ -130,9 +130,9 @@ def _settings(fresh: Fresh, task: Task) -> ModelSettings:
             "--ranker chooses paths, so it needs --graph and a system that reads them."
         )
     knowledge = ["skp"] * bool(fresh.graph and system != "TACAM-KG") + ["lk"] * bool(fresh.lexicon)
-    usual = {"BERT": SMALL_ENCODER, "NLI": NLI_ENCODER}.get(system.rpartition("-")[2])
-    given = {"system": system, "knowledge": knowledge, "encoder": fresh.encoder or usual}
-    settings = validated(ModelSettings, given | ({"dropout": 0.1} if usual else {}))
+    encoder = {"encoder": fresh.encoder} if fresh.encoder else USUAL_ENCODERS.get(system, {})
+    given = {"system": system, "knowledge": knowledge, **encoder}
+    settings = validated(ModelSettings, given | ({"dropout": 0.1} if encoder else {}))
     if fresh.vectors and not settings.reads_tokens:
         raise InputError(f"{system} reads no word vectors. Leave --vectors out.")
     return settings
