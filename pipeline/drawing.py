@@ -2,12 +2,13 @@
 
 import io
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
 from kg import store
 from kg.errors import InputError
@@ -15,9 +16,14 @@ from kg.graph import Graph
 from kg.paths.export import core_subgraph, whole_subgraph
 from pipeline import render
 
-WIDTH, MARGIN, ROW_HEIGHT, SWEEPS = 1100, 90, 50, 4
+WIDTH, MARGIN, ROW_HEIGHT, SWEEPS = 1100, 90, 60, 4
 COLUMNS = 5
 MARK = "Made by argkg"
+# How far an edge may bow, the straightest first.
+BOWS = (0, *(side * far for far in range(44, 180, 22) for side in (-1, 1)))
+# A quadratic Bézier curve's weights for its control points, at each step along it.
+STEPS = 60
+ALONG = np.array([[(1 - t) ** 2, 2 * t * (1 - t), t**2] for t in np.linspace(0, 1, STEPS)])
 
 
 @dataclass(frozen=True)
@@ -41,29 +47,39 @@ def picture(row: Mapping[str, Any], graph: Graph) -> str:
     """SVG: the source's concepts on the left, the target's on the right, the rest between."""
     network = core_subgraph(row, graph)
     nodes, height = _placed(network)
-    drawn, edges = Counter[frozenset[str]](), list[dict[str, Any]]()
-    for head, tail, edge in sorted(network.edges(data=True), key=lambda e: e[2]["kind"]):
-        a, b, ends = nodes[head], nodes[tail], frozenset((head, tail))
-        # Edges within a column, and further edges between two nodes, bow outwards.
-        bow = 44 * ((drawn[ends] + 1) // 2) * (-1) ** drawn[ends]
-        drawn[ends] += 1
-        x, y = (a.x + b.x) / 2, (a.y + b.y) / 2
-        if a.x == b.x:
-            x += (60 + abs(a.y - b.y) / 3 + bow) * (1 if a.x < WIDTH / 2 else -1)
-        else:
-            y += bow
-        (x1, y1), (x2, y2) = a.rim(x, y), b.rim(x, y)
+    taken, edges = Counter[tuple[frozenset[str], int]](), list[dict[str, Any]]()
+    for head, tail, edge in sorted(network.edges(data=True), key=lambda e: e[2]["kind"] == "other"):
+        ends = frozenset((head, tail))
+        others = [node for node in nodes.values() if node.name not in ends]
+        curves = {bow: _curve(nodes[head], nodes[tail], bow) for bow in BOWS}
+        # An edge that runs behind a node reads as two edges.
+        bow = min(BOWS, key=lambda b: (taken[ends, b], _hidden(curves[b], others, height)))
+        taken[ends, bow] += 1
         # Off the middle, where crossing edges would pile their labels up.
-        t = 0.35 + 0.1 * (len(edges) % 4)
-        at = [
-            (1 - t) ** 2 * p + 2 * t * (1 - t) * c + t**2 * q
-            for p, c, q in ((x1, x, x2), (y1, y, y2))
-        ]
-        curve = f"M{x1:.0f} {y1:.0f}Q{x:.0f} {y:.0f} {x2:.0f} {y2:.0f}"
-        edges.append({**edge, "head": head, "tail": tail, "curve": curve, "x": at[0], "y": at[1]})
+        x, y = (ALONG @ curves[bow])[STEPS * (7 + 2 * (len(edges) % 4)) // 20]
+        curve = "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*curves[bow].flat)
+        edges.append({**edge, "head": head, "tail": tail, "curve": curve, "x": x, "y": y})
     return render.page(
         "subgraph.svg", nodes=nodes.values(), edges=edges, width=WIDTH, height=height, mark=MARK
     )
+
+
+def _curve(a: Node, b: Node, bow: int) -> np.ndarray:
+    """(3, 2): the control points of an edge. One within a column bows towards the centre."""
+    x, y = (a.x + b.x) / 2, (a.y + b.y) / 2
+    if a.x == b.x:
+        x += (60 + abs(a.y - b.y) / 3 + bow) * (1 if a.x < WIDTH / 2 else -1)
+    else:
+        y += bow
+    return np.array([a.rim(x, y), (x, y), b.rim(x, y)])
+
+
+def _hidden(curve: np.ndarray, nodes: Sequence[Node], height: int) -> int:
+    """How many of the curve's points lie behind a node or outside the picture."""
+    x, y = (ALONG @ curve).T
+    boxes = np.array([(node.x, node.y, node.half_width) for node in nodes]).reshape(-1, 3, 1)
+    behind = (abs(x - boxes[:, 0]) < boxes[:, 2] + 3) & (abs(y - boxes[:, 1]) < 16)
+    return int(behind.sum() + ((y < 0) | (y > height)).sum())
 
 
 def _placed(network: nx.MultiDiGraph) -> tuple[dict[str, Node], int]:

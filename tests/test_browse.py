@@ -1,13 +1,16 @@
 """`argkg browse` in Chromium."""
 
 import os
+import re
 import shutil
 import subprocess
 
+import networkx as nx
 import pytest
 from playwright.sync_api import sync_playwright
 from support import BIN, INPUTS
 
+from pipeline import drawing
 from pipeline.browse import application
 from pipeline.cache import Cache
 from pipeline.explain import Explainer
@@ -70,3 +73,15 @@ def test_the_page_refuses_other_hosts_and_survives_odd_requests(cache, demo_grap
     statuses = {"/?start=x&text=%00": 200, "/?start=99": 200, "/new": 200, "/pair/6": 404}
     statuses |= {"/?label=a": 400, "/?model=../x": 404, f"/new?source={'a' * 30_000}": 400}
     assert {path: client.get(path).status_code for path in statuses} == statuses
+
+
+def test_an_edge_bends_round_a_node_in_its_way(monkeypatch):
+    network = nx.MultiDiGraph()
+    for role in ("source", "both", "target"):
+        network.add_node(role, role=role)
+    network.add_edge("source", "target", kind="path", relation="Causes")
+    monkeypatch.setattr(drawing, "core_subgraph", lambda *_: network)
+    svg = drawing.picture({}, None)
+    level = int(re.search(r'"node both" transform="translate\(\S+ (\d+)', svg)[1])
+    start, control, end = map(int, re.search(r'"M\d+ (\d+)Q\d+ (\d+) \d+ (\d+)"', svg).groups())
+    assert abs((start + 2 * control + end) / 4 - level) > 14
