@@ -6,6 +6,7 @@ import numpy as np
 import torch
 import typer
 
+from benchmarks.measure import timed
 from kg.graph import Graph
 from kg.linking import add_concepts
 from kg.paths import relevance
@@ -68,8 +69,11 @@ def fit(graph: Path, train: Path) -> None:
 def score(graph: Path, file: Path, rankers: str = "closeness,random,relevance") -> None:
     opened, rows = Graph(graph), list(read_explagraphs([file]))
     for ranker in rankers.split(","):
-        paths = find_paths(pairs_table(rows), opened, CONCEPTS, PathSettings(ranker=ranker))
-        print(ranker, agreement(paths, [row.explanation or "" for row in rows], CONCEPTS))
+        for _ in ("warming up", "timed"):
+            with timed() as cost:
+                paths = find_paths(pairs_table(rows), opened, CONCEPTS, PathSettings(ranker=ranker))
+        found = agreement(paths, [row.explanation or "" for row in rows], CONCEPTS)
+        print(f"{ranker}: {found}, {cost.seconds:.2f} s")
 
 
 if __name__ == "__main__":
