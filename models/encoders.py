@@ -1,9 +1,12 @@
 """Hugging Face encoders."""
 
+from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from kg.errors import InputError
 
@@ -25,15 +28,19 @@ def spare_unread_work(encoder: Any) -> None:
     layers[-1].attention.register_forward_hook(lambda _, __, found: (found[0][:, :1], *found[1:]))
     if kind == "deberta-v2" and encoder.config.relative_attention:
         for layer in layers:
-            layer.attention.self.register_forward_pre_hook(_near_distances, with_kwargs=True)
+            layer.attention.self.forward = partial(_near_distances, layer.attention.self)
 
 
-def _near_distances(attention: Any, args: Any, kwargs: dict[str, Any]) -> tuple[Any, Any]:
+def _near_distances(
+    attention: Any, states: Tensor, *args: Any, rel_embeddings: Tensor, **kwargs: Any
+) -> Any:
     """DeBERTa scores each token against all 512 distances, of which a sentence has a few dozen."""
-    distances = kwargs["rel_embeddings"]
-    middle = len(distances) // 2
-    attention.pos_ebd_size = span = min(middle, args[0].shape[1])
-    return args, kwargs | {"rel_embeddings": distances[middle - span : middle + span]}
+    middle = len(rel_embeddings) // 2
+    # A copy that shares the weights, since another thread's batch may have another length.
+    narrowed = copy(attention)
+    narrowed.pos_ebd_size = span = min(middle, states.shape[1])
+    near = rel_embeddings[middle - span : middle + span]
+    return type(attention).forward(narrowed, states, *args, rel_embeddings=near, **kwargs)
 
 
 def freeze_below(encoder: Any, top: int) -> None:

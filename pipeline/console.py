@@ -18,8 +18,8 @@ from kg.packages import PACKAGES
 def reporting() -> Iterator[None]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # torch and transformers import a million objects, which the collector would walk again and
-    # again, and once more at exit.
+    # torch and transformers import many objects, which the collector would walk again and again,
+    # and once more at exit.
     gc.set_threshold(100_000, 50, 50)
     atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")

@@ -180,6 +180,7 @@ def test_deberta_gives_the_same_values_and_gradients_with_less_work(length):
     pieces = torch.randint(1, 9, (3, length))
     firsts = [encoder(pieces).last_hidden_state[:, 0] for encoder in (stock, ours)]
     assert torch.allclose(*firsts, atol=1e-5)
+    assert [layer.attention.self.pos_ebd_size for layer in ours.encoder.layer] == [8, 8]
     for first in firsts:
         first[:, 0].sum().backward()
     for one, other in zip(stock.parameters(), ours.parameters(), strict=True):
