@@ -3,9 +3,11 @@
 Each network here adds to the one before it: BiLSTM, KOB2019; BiLSTM, Bi-ATT, ARK.
 """
 
+import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -19,7 +21,8 @@ from models.settings import Card
 from models.vectors import Vectors
 from models.words import Unit, Words, embed
 
-PATHS_AT_ONCE = 192
+# Paths within this ratio of length are encoded together, so that little of the work is padding.
+LENGTH_RATIO = 1.5
 # Relation sequences are hashed into this many counts, so that no list of them is fitted.
 PATTERNS = 2048
 
@@ -142,8 +145,8 @@ class Ark(BiAttention):
         """(n, paths, 2 * hidden): h^k. A path that several items have is encoded once."""
         distinct = dict.fromkeys(path for item in items for path in item.paths)
         paths = sorted(distinct, key=lambda path: len(path[0])) or [((), ())]
-        starts = range(0, len(paths), PATHS_AT_ONCE)
-        encoded = torch.cat([self._encode(paths[at : at + PATHS_AT_ONCE]) for at in starts])
+        groups = groupby(paths, key=lambda path: int(math.log(1 + len(path[0]), LENGTH_RATIO)))
+        encoded = torch.cat([self._encode(list(group)) for _, group in groups])
         place = {path: i for i, path in enumerate(paths)}
         places, counts = pad([[place[path] for path in item.paths] for item in items], 0)
         return Padded(
