@@ -57,9 +57,10 @@ stages:
       deps: [
         "data/sources/${key}",
         # code
-        pipeline/stages/graph.py, kg/formats, kg/build.py, kg/dumps.py, kg/errors.py, kg/files.py,
-        kg/graph.py, kg/settings.py, kg/spill.py, kg/store.py, kg/tables.py, kg/wordnet.py,
-        pipeline/layout.py, pipeline/params/__init__.py, pipeline/sources.py,
+        pipeline/stages/graph.py, kg/build.py, kg/dumps.py, kg/errors.py, kg/files.py, kg/formats,
+        kg/graph.py, kg/packages.py, kg/settings.py, kg/spill.py, kg/store.py, kg/tables.py,
+        kg/wordnet.py, pipeline/layout.py, pipeline/params/__init__.py, pipeline/resume.py,
+        pipeline/sources.py,
         ]
       outs:
         - data/graph/${key}: {cache: false}
@@ -73,7 +74,8 @@ stages:
         "data/sources/vectors/${item}.json",
         # code
         pipeline/stages/vectors.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
-        models/encoders.py, models/vector_formats.py, pipeline/layout.py, pipeline/sources.py,
+        models/encoders.py, models/settings.py, models/vector_formats.py, pipeline/layout.py,
+        pipeline/sources.py,
         ]
       outs:
         - data/vectors/${item}
@@ -122,8 +124,8 @@ stages:
         "data/vectors/${item.vectors}",
         # code
         pipeline/stages/features.py, kg/errors.py, kg/settings.py, kg/store.py, kg/tensors.py,
-        models/elmo.py, models/encoders.py, models/features.py, models/vectors.py,
-        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        models/elmo.py, models/encoders.py, models/features.py, models/settings.py,
+        models/vectors.py, pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
         pipeline/sources.py,
         ]
       outs:
@@ -303,7 +305,7 @@ stages:
         "data/corpus/${item.corpus}", "data/vectors/${item.inputs.vectors}",
         "data/paths/${item.inputs.paths}", "data/enrich/${item.inputs.enrich}",
         "data/lexical/${item.inputs.lexical}", "data/topics/${item.inputs.topics}",
-        "data/code/train/${item.model.system}",
+        "data/code/train/${key}",
         # code
         pipeline/stages/train.py, kg/errors.py, kg/own.py, kg/packages.py, kg/settings.py,
         kg/store.py, kg/tensors.py, models/ark.py, models/baselines.py, models/bootstrap.py,

@@ -30,12 +30,17 @@ EDGES = pa.schema(
 )
 
 
-def build_graph(dumps: Sequence[Dump], folder: Path, settings: GraphSettings) -> Graph:
-    """Join the dumps into one graph. Equal edges become one; self-loops and lone nodes go."""
+def build_graph(
+    dumps: Sequence[Dump], folder: Path, settings: GraphSettings, *, work: Path | None = None
+) -> Graph:
+    """Join the dumps into one graph. Equal edges become one; self-loops and lone nodes go.
+
+    With `work`, a folder for these dumps and settings alone, a build that was cut off resumes.
+    """
     files = [{"source": d.source, "file": d.path.name, "sha256": d.sha256} for d in dumps]
     origin = store.stamp("graph", files=files, settings=settings)
     with store.new_folder(folder, origin) as draft:
-        read = read_dumps(dumps, settings, draft)
+        read = read_dumps(dumps, settings, work or draft.parent)
         meant = _follow(read.redirects, len(read.names))
         edges, counts, relations = _distinct(read, meant, draft)
         if not edges.count:
@@ -76,8 +81,9 @@ def _follow(redirects: np.ndarray, size: int) -> Ids:
 
 def _distinct(read: Read, meant: Ids, scratch: Path) -> tuple[Buckets, np.ndarray, list[str]]:
     """The heaviest of equal edges; how many each name has; and their relations, sorted."""
-    by_head, buckets = Buckets(scratch, EDGE), read.edges.count // spill.BLOCK_ROWS + 1
-    for block in read.edges.drain():
+    count = sum(file.stat().st_size for file in read.edges) // EDGE.itemsize
+    by_head, buckets = Buckets(scratch, EDGE), count // spill.BLOCK_ROWS + 1
+    for block in (np.fromfile(file, EDGE) for file in read.edges):
         block["head"], block["tail"] = meant[block["head"]], meant[block["tail"]]
         block = block.compress(block["head"] != block["tail"])
         by_head.add(block, block["head"] % buckets)

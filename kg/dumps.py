@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from pyarrow import feather
 from tqdm import tqdm
 
-from kg import spill
+from kg import spill, store
 from kg.errors import InputError, choices
 from kg.formats import READERS
 from kg.formats.edges import REDIRECT
 from kg.settings import GraphFormat, GraphSettings
-from kg.spill import Buckets
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Dump:
 class Read:
     """Edges and redirects over numbers, which are places in `names`, `relations` and `sources`."""
 
-    edges: Buckets
+    edges: list[Path]  # a file for each block
     redirects: np.ndarray
     names: pa.Array
     relations: list[str]
@@ -61,29 +61,59 @@ class Numbering:
         return numbers[known:].reshape(len(columns), -1)
 
 
-def read_dumps(dumps: Sequence[Dump], settings: GraphSettings, scratch: Path) -> Read:
-    nodes, relations = Numbering(), Numbering()
+def read_dumps(dumps: Sequence[Dump], settings: GraphSettings, work: Path) -> Read:
+    """Each dump becomes a folder in `work`, and one that has its folder is not read again."""
+    numberings = {"nodes": Numbering(), "relations": Numbering()}
     sources = list(dict.fromkeys(dump.source for dump in dumps))
-    edges, redirects = Buckets(scratch, EDGE), [np.empty(0, EDGE)]
+    shards = [work / str(number) for number in range(len(dumps))]
+    for dump, shard in zip(dumps, shards, strict=True):
+        if shard.exists():
+            log.info("resuming: %s has been read", dump.path)
+            for name, numbering in numberings.items():
+                added = feather.read_table(shard / name)["name"]
+                numbering.names = pa.concat_arrays([numbering.names, *added.chunks])
+            continue
+        known = {name: len(numbering.names) for name, numbering in numberings.items()}
+        with store.replacing(shard) as draft:
+            draft.mkdir()
+            source = sources.index(dump.source)
+            _write_blocks(dump, source, settings.drop_relations, draft, **numberings)
+            for name, numbering in numberings.items():
+                added = pa.table({"name": numbering.names[known[name] :]})
+                feather.write_feather(added, draft / name, "uncompressed")
 
+    found = numberings["relations"].names.to_pylist()
+    for name in set(settings.drop_relations).difference(found):
+        raise InputError(f"There is no relation {name!r} to drop; {choices(name, found)}")
+    edges, redirects = (
+        [file for shard in shards for file in sorted(shard.glob(f"*.{kind}"))]
+        for kind in ("edges", "redirects")
+    )
+    joined = np.concatenate([np.empty(0, EDGE), *(np.fromfile(file, EDGE) for file in redirects)])
+    return Read(edges, joined, numberings["nodes"].names, found, sources)
+
+
+def _write_blocks(
+    dump: Dump,
+    source: int,
+    dropped: Sequence[str],
+    folder: Path,
+    *,
+    nodes: Numbering,
+    relations: Numbering,
+) -> None:
     def of(block: np.ndarray, names: Sequence[str]) -> np.ndarray:
         return np.isin(relations.names.to_pylist(), names)[block["relation"]]
 
-    for dump in dumps:
-        for table in _ahead(_tables(dump)):
-            block = np.empty(len(table), EDGE)
-            block["head"], block["tail"] = nodes(table["head"], table["tail"])
-            [block["relation"]] = relations(table["relation"])
-            block["weight"] = table["weight"].to_numpy()
-            block["source"] = sources.index(dump.source)
-            block = block.compress(~of(block, settings.drop_relations))
-            redirect = of(block, [REDIRECT])
-            redirects.append(block.compress(redirect))
-            edges.add(block.compress(~redirect))
-    found = relations.names.to_pylist()
-    for name in set(settings.drop_relations).difference(found):
-        raise InputError(f"There is no relation {name!r} to drop; {choices(name, found)}")
-    return Read(edges, np.concatenate(redirects), nodes.names, found, sources)
+    for number, table in enumerate(_ahead(_tables(dump))):
+        block = np.empty(len(table), EDGE)
+        block["head"], block["tail"] = nodes(table["head"], table["tail"])
+        [block["relation"]] = relations(table["relation"])
+        block["weight"], block["source"] = table["weight"].to_numpy(), source
+        block = block.compress(~of(block, dropped))
+        redirect = of(block, [REDIRECT])
+        for kind, rows in (("edges", ~redirect), ("redirects", redirect)):
+            (folder / f"{number:05}.{kind}").write_bytes(block.compress(rows).tobytes())
 
 
 def _tables(dump: Dump) -> Iterator[pa.Table]:

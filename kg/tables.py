@@ -35,6 +35,7 @@ class Sheet:
     rows: Iterator[Row]
     # What to put before a row's number in a message.
     place: str
+    headed: bool = True
 
 
 class Typed(str):
@@ -100,7 +101,7 @@ def read_sheet(
     if twice := next((name for name in header if name and header.count(name) > 1), None):
         raise InputError(f"{path} has two columns named {twice!r}. Rename one.")
     place = f"{path}, {'record' if suffix in ('.json', '.parquet') else 'line'}"
-    return Sheet(names, header, _fitted(path, chain(top, rows), header), place)
+    return Sheet(names, header, _fitted(path, chain(top, rows), header), place, start is not None)
 
 
 def _refuse_doubtful_header(

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from kg.errors import InputError
+from models.settings import pinned
 
 MAX_PIECES = 512
 KNOWN_LAYOUTS = ("bert", "roberta", "xlm-roberta", "deberta-v2")
@@ -69,12 +70,13 @@ def load_encoder(name: str | Path, *, weights: bool = True, head: bool = False) 
 
     logging.disable_progress_bar()
     kind = AutoModelForSequenceClassification if head else AutoModel
+    place, revision = pinned(name)
     try:
-        tokenizer = AutoTokenizer.from_pretrained(name)
+        tokenizer = AutoTokenizer.from_pretrained(place, revision=revision)
         if weights:
-            return tokenizer, kind.from_pretrained(name, dtype=torch.float32)
+            return tokenizer, kind.from_pretrained(place, revision=revision, dtype=torch.float32)
         with no_init_weights():
-            return tokenizer, kind.from_config(AutoConfig.from_pretrained(name))
+            return tokenizer, kind.from_config(AutoConfig.from_pretrained(place, revision=revision))
     except (OSError, ValueError) as error:
         raise InputError(
             f"The encoder {str(name)!r} cannot be loaded. Give a model's name on huggingface.co, "

@@ -1,5 +1,6 @@
 """Settings of the models and their training. Light to import."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -86,6 +87,12 @@ class ModelSettings(Settings):
         if self.shuffle_entities and self.system != "TACAM-KG":
             raise ValueError("only TACAM-KG takes `shuffle_entities`")
         return self
+
+
+def pinned(encoder: str | Path) -> tuple[str, str]:
+    """A hub name and its revision, from `name@revision`. A folder's name is taken whole."""
+    name, _, revision = str(encoder).partition("@")
+    return (str(encoder), "main") if Path(encoder).is_dir() else (name, revision or "main")
 
 
 def usual_training(model: ModelSettings) -> TrainingSettings:

@@ -75,6 +75,7 @@ def stored():
     ("before", "stage", "function", "dies_at", "calls_after"),
     [
         ("fetch@conceptnet", "graph@commonsense", "kg.build._write_edges", 1, 1),
+        ("fetch@dbpedia", "graph@entities", "kg.dumps._tables", 3, 1),
         (
             "fetch@conceptnet graph@commonsense fetch@debates corpus@debates "
             "concepts@debates subgraphs@debates",

@@ -146,6 +146,16 @@ def test_a_doubtful_header_is_neither_an_edge_nor_a_cause_of_lost_rows(tmp_path,
         graph_of(tmp_path, tmp_path / "t.csv")
 
 
+def test_a_header_of_unknown_names_is_not_taken_for_an_edge(tmp_path):
+    rows = "".join(f"a{i},{'pq'[i % 2]},b{i}\n" for i in range(12))
+    (tmp_path / "t.csv").write_text(f"Start,Link,End\n{rows}")
+    with pytest.raises(InputError, match="whether Start, Link, End is a triple or a header"):
+        graph_of(tmp_path, tmp_path / "t.csv")
+    for top in ("head,relation,tail\nStart,Link,End", "Start,Link,b3", "Start,p,End"):
+        (tmp_path / "t.csv").write_text(f"{top}\n{rows}")
+        assert len(edges_of(graph_of(tmp_path, tmp_path / "t.csv"))) == 13
+
+
 @pytest.mark.parametrize("name", ["conceptnet.csv", "dbpedia.ttl"])
 @pytest.mark.parametrize("end", [b"\r", b"\r\n"])
 def test_other_line_ends(tmp_path, name, end):

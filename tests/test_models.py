@@ -1,20 +1,22 @@
 from copy import deepcopy
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+from huggingface_hub import hf_hub_download
 from support import vectors_of
 
 from kg import store
 from kg.errors import InputError
 from models import trainer
 from models.classifier import Card, Classifier, Labelled
-from models.encoders import spare_unread_work
+from models.encoders import load_encoder, spare_unread_work
 from models.examples import Example, Reading, read_knowledge
 from models.layers import BiLSTM, Padded
 from models.metrics import offsets, scores, temperature
-from models.settings import SYSTEMS, ModelSettings, TrainingSettings
+from models.settings import SMALL_ENCODER, SYSTEMS, ModelSettings, TrainingSettings, pinned
 
 LEARNING = [system for system in SYSTEMS if system != "Random"]
 
@@ -247,6 +249,15 @@ def test_a_resumed_run_ends_as_an_unbroken_one(build, vectors, system, tmp_path)
     assert np.array_equal(found[1], on_dev)
     assert np.array_equal(on_dev, whole.probabilities(labelled(vectors, 40, 1).examples))
     assert np.array_equal(resumed.probabilities([example()]), whole.probabilities([example()]))
+
+
+def test_an_encoder_is_pinned_by_its_revision(tmp_path):
+    snapshot = Path(hf_hub_download(SMALL_ENCODER, "config.json")).parent.name
+    assert load_encoder(f"{SMALL_ENCODER}@{snapshot}")[1].config.hidden_size == 384
+    with pytest.raises(InputError, match="cannot be loaded"):
+        load_encoder(f"{SMALL_ENCODER}@{'0' * 40}")
+    (tmp_path / "a@b").mkdir()
+    assert pinned(tmp_path / "a@b")[0] == str(tmp_path / "a@b")
 
 
 def test_training_stops_early_and_keeps_the_best_epoch(build, tmp_path):

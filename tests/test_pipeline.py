@@ -185,6 +185,28 @@ def test_editing_an_own_ranker_or_model_reruns_what_follows(demo):
     demo.repro("check")
 
 
+def test_editing_an_encoder_folder_concerns_its_own_experiment_alone(demo):
+    def records():
+        return {f.name: f.read_text() for f in (demo.folder / "data/code/train").iterdir()}
+
+    (demo.folder / "encoder").mkdir()
+    (demo.folder / "encoder/config.json").write_text("{}")
+    with demo.params() as params:
+        params["experiments"]["mine"] = {
+            "corpus": "sentences",
+            "inputs": dict.fromkeys(["vectors", "paths", "enrich", "lexical", "topics"], "none"),
+            "model": {"system": "TACAM-BERT", "encoder": "encoder"},
+        }
+    demo.repro("check")
+    before = records()
+    (demo.folder / "encoder/config.json").write_text("{ }")
+    assert demo.repro("check") == {"check"}
+    assert [name for name, text in records().items() if text != before[name]] == ["mine"]
+    with demo.params() as params:
+        del params["experiments"]["mine"]
+    demo.repro("check")
+
+
 def test_a_new_commonsense_graph_leaves_transe_and_tacam_alone(demo):
     def sources():
         return set(pd.read_parquet(demo.folder / "data/graph/commonsense/edges.parquet").source)

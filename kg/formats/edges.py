@@ -15,13 +15,14 @@ log = logging.getLogger(__name__)
 SCHEMA = pa.schema(
     {"head": pa.string(), "relation": pa.string(), "tail": pa.string(), "weight": pa.float32()}
 )
+Edge = tuple[str, str, str, float]
 # An edge of this relation makes its head another name for its tail.
 REDIRECT = "wikiPageRedirects"
 BATCH_ROWS = 1 << 16
 BLOCK_BYTES = 8 << 20
 
 
-def batched(edges: Iterable[tuple[str, str, str, float]]) -> Iterator[pa.RecordBatch]:
+def batched(edges: Iterable[Edge]) -> Iterator[pa.RecordBatch]:
     stream = iter(edges)
     while rows := list(islice(stream, BATCH_ROWS)):
         yield pa.record_batch(list(zip(*rows, strict=True)), schema=SCHEMA)

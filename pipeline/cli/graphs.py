@@ -25,10 +25,13 @@ def graph(
     from kg.dumps import Dump
     from kg.formats import format_of
     from kg.settings import GraphSettings
+    from pipeline.resume import work_folder
     from pipeline.sources import part_of
 
     dumps = [Dump(f.name, f, format or format_of(f), part_of(f).sha256) for f in files]
-    build_graph(dumps, output, GraphSettings(drop_relations=tuple(drop_relation or ())))
+    settings = GraphSettings(drop_relations=tuple(drop_relation or ()))
+    with work_folder(output, dumps, settings) as work:
+        build_graph(dumps, output, settings, work=work)
 
 
 def paths(

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from kg.errors import InputError
+from models.settings import pinned
 from pipeline.corpora.readers import read_rows
 from pipeline.params import PARAMS
 from pipeline.params.whole import Params
@@ -41,11 +42,13 @@ def require_available(params: Params) -> None:
 def _require_encoder(name: str) -> None:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    if Path(name).is_dir():
+        return
+    repository, revision = pinned(name)
     try:
-        if not (
-            Path(name).is_dir() or isinstance(try_to_load_from_cache(name, "config.json"), str)
-        ):
-            hf_hub_download(name, "config.json")
+        cached = try_to_load_from_cache(repository, "config.json", revision=revision)
+        if not isinstance(cached, str):
+            hf_hub_download(repository, "config.json", revision=revision)
     except (OSError, ValueError) as error:
         raise InputError(
             f"{PARAMS}: the encoder {name!r} is no folder, and huggingface.co did not give it. "

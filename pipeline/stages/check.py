@@ -4,13 +4,12 @@ import os
 from pathlib import Path
 
 from kg import own, store
-from models.settings import SYSTEMS
 from pipeline import layout
 from pipeline.params import section
 from pipeline.params.available import require_available
 from pipeline.params.models import Inputs
 from pipeline.params.whole import Params
-from pipeline.sources import record_of
+from pipeline.sources import files_under, record_of
 
 
 def run() -> None:
@@ -25,20 +24,24 @@ def run() -> None:
     for placeholder in (layout.DATA / "checked", layout.REMOTE, *absent):
         placeholder.parent.mkdir(parents=True, exist_ok=True)
         placeholder.write_text("A constant for DVC to depend on.\n")
-    _watch_own_code(params)
+    _watch_named_files(params)
 
 
-def _watch_own_code(params: Params) -> None:
+def _watch_named_files(params: Params) -> None:
     """DVC cannot depend on a file that a param names. It does notice a change behind a link."""
-    systems = {*SYSTEMS, *(experiment.model.system for experiment in params.experiments.values())}
-    methods = {f"train/{system}": system for system in systems} | {
-        f"paths/{name}": entry.path_settings(params.paths).ranker
+    named = {
+        f"paths/{name}": own.files(entry.path_settings(params.paths).ranker)
         for name, entry in params.knowledge.items()
     }
-    for place, name in methods.items():
-        store.write_json(own.code(name), layout.CODE / place)
+    for name, experiment in params.experiments.items():
+        encoder = experiment.model.encoder
+        weights = files_under(Path(encoder)) if encoder and Path(encoder).is_dir() else []
+        named[f"train/{name}"] = [*own.files(experiment.model.system), *weights]
+    for place, files in named.items():
+        store.write_json(store.sha256(*files), layout.CODE / place)
     store.write_json({}, layout.WATCHED / "none")
-    for file in {file for name in methods.values() for file in own.files(name)}:
-        link = layout.WATCHED / "-".join(file.relative_to(Path.cwd()).parts)
+    for file in {file for files in named.values() for file in files}:
+        target = os.path.relpath(file, layout.WATCHED.resolve())
+        link = layout.WATCHED / store.digest(target)
         link.unlink(missing_ok=True)
-        link.symlink_to(os.path.relpath(file, link.parent.resolve()))
+        link.symlink_to(target)

@@ -7,6 +7,7 @@ from kg.dumps import Dump
 from kg.settings import GraphFormat, GraphSettings
 from pipeline import layout
 from pipeline.params import section
+from pipeline.resume import work_folder
 from pipeline.sources import fetched
 
 
@@ -16,4 +17,6 @@ def run(name: str) -> None:
         for source in fetched(name)
         for part in source.parts
     ]
-    build_graph(dumps, layout.output("graph", name), section(GraphSettings, "graphs", name))
+    output, settings = layout.output("graph", name), section(GraphSettings, "graphs", name)
+    with work_folder(output, dumps, settings) as work:
+        build_graph(dumps, output, settings, work=work)
