@@ -13,7 +13,7 @@ stages:
     params: [params.yaml: null]
     deps: [
       # code
-      pipeline/stages/check.py, kg/errors.py, kg/files.py, kg/own.py, kg/packages.py,
+      pipeline/stages/check.py, kg/errors.py, kg/files.py, kg/hub.py, kg/own.py, kg/packages.py,
       kg/settings.py, kg/store.py, kg/tables.py, models/settings.py, pipeline/corpora/readers.py,
       pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/available.py,
       pipeline/params/data.py, pipeline/params/models.py, pipeline/params/whole.py,
@@ -73,8 +73,8 @@ stages:
       deps: [
         "data/sources/vectors/${item}.json",
         # code
-        pipeline/stages/vectors.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
-        models/encoders.py, models/settings.py, models/vector_formats.py, pipeline/layout.py,
+        pipeline/stages/vectors.py, kg/errors.py, kg/files.py, kg/hub.py, kg/settings.py,
+        kg/store.py, models/encoders.py, models/vector_formats.py, pipeline/layout.py,
         pipeline/sources.py,
         ]
       outs:
@@ -89,8 +89,8 @@ stages:
       deps: [
         "data/sources/corpus/${item.source}.json",
         # code
-        pipeline/stages/corpus.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
-        kg/tables.py, kg/text.py, models/settings.py, pipeline/corpora/labels.py,
+        pipeline/stages/corpus.py, kg/errors.py, kg/files.py, kg/hub.py, kg/settings.py,
+        kg/store.py, kg/tables.py, kg/text.py, models/settings.py, pipeline/corpora/labels.py,
         pipeline/corpora/readers.py, pipeline/corpora/table.py, pipeline/layout.py,
         pipeline/params/__init__.py, pipeline/params/data.py, pipeline/sources.py,
         ]
@@ -106,8 +106,8 @@ stages:
       deps: [
         "data/corpus/${item.train}", "data/corpus/${item.test}",
         # code
-        pipeline/stages/transfer.py, kg/errors.py, kg/files.py, kg/settings.py, kg/store.py,
-        kg/tables.py, kg/text.py, models/settings.py, pipeline/corpora/labels.py,
+        pipeline/stages/transfer.py, kg/errors.py, kg/files.py, kg/hub.py, kg/settings.py,
+        kg/store.py, kg/tables.py, kg/text.py, models/settings.py, pipeline/corpora/labels.py,
         pipeline/corpora/readers.py, pipeline/corpora/table.py, pipeline/layout.py,
         pipeline/params/__init__.py, pipeline/params/data.py,
         ]
@@ -123,9 +123,9 @@ stages:
         "data/sources/vectors/${item.source}.json", "data/corpus/${item.corpus}",
         "data/vectors/${item.vectors}",
         # code
-        pipeline/stages/features.py, kg/errors.py, kg/settings.py, kg/store.py, kg/tensors.py,
-        models/elmo.py, models/encoders.py, models/features.py, models/settings.py,
-        models/vectors.py, pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/stages/features.py, kg/errors.py, kg/hub.py, kg/settings.py, kg/store.py,
+        kg/tensors.py, models/elmo.py, models/encoders.py, models/features.py, models/vectors.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
         pipeline/sources.py,
         ]
       outs:
@@ -207,12 +207,12 @@ stages:
       deps: [
         "data/subgraphs/${key}", "data/graph/${item.graph}", "data/code/paths/${key}",
         # code
-        pipeline/stages/paths.py, kg/errors.py, kg/graph.py, kg/own.py, kg/packages.py,
-        kg/paths/balls.py, kg/paths/centrality.py, kg/paths/rankers.py, kg/paths/relevance.py,
-        kg/paths/schema.py, kg/paths/selection.py, kg/paths/subgraph.py, kg/paths/subgraphs.py,
-        kg/paths/walks.py, kg/settings.py, kg/store.py, pipeline/cluster.py, pipeline/knowledge.py,
-        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
-        pipeline/resume.py, pipeline/shards.py,
+        pipeline/stages/paths.py, kg/errors.py, kg/graph.py, kg/hub.py, kg/own.py, kg/packages.py,
+        kg/paths/balls.py, kg/paths/centrality.py, kg/paths/meanings.py, kg/paths/rankers.py,
+        kg/paths/relevance.py, kg/paths/schema.py, kg/paths/selection.py, kg/paths/subgraph.py,
+        kg/paths/subgraphs.py, kg/paths/walks.py, kg/settings.py, kg/store.py, pipeline/cluster.py,
+        pipeline/knowledge.py, pipeline/layout.py, pipeline/params/__init__.py,
+        pipeline/params/data.py, pipeline/resume.py, pipeline/shards.py,
         ]
       outs:
         - data/paths/${key}
@@ -226,14 +226,15 @@ stages:
       deps: [
         "data/paths/${key}", "data/corpus/${item.corpus}",
         # code
-        pipeline/stages/agreement.py, kg/errors.py, kg/files.py, kg/graph.py, kg/linking.py,
-        kg/own.py, kg/packages.py, kg/paths/agreement.py, kg/paths/balls.py, kg/paths/centrality.py,
-        kg/paths/rankers.py, kg/paths/relevance.py, kg/paths/schema.py, kg/paths/selection.py,
-        kg/paths/subgraph.py, kg/paths/subgraphs.py, kg/paths/walks.py, kg/settings.py, kg/store.py,
-        kg/tables.py, kg/text.py, models/settings.py, pipeline/cluster.py,
-        pipeline/corpora/labels.py, pipeline/corpora/readers.py, pipeline/corpora/table.py,
-        pipeline/extract.py, pipeline/layout.py, pipeline/params/__init__.py,
-        pipeline/params/data.py, pipeline/resume.py, pipeline/shards.py,
+        pipeline/stages/agreement.py, kg/errors.py, kg/files.py, kg/graph.py, kg/hub.py,
+        kg/linking.py, kg/own.py, kg/packages.py, kg/paths/agreement.py, kg/paths/balls.py,
+        kg/paths/centrality.py, kg/paths/meanings.py, kg/paths/rankers.py, kg/paths/relevance.py,
+        kg/paths/schema.py, kg/paths/selection.py, kg/paths/subgraph.py, kg/paths/subgraphs.py,
+        kg/paths/walks.py, kg/settings.py, kg/store.py, kg/tables.py, kg/text.py,
+        models/settings.py, pipeline/cluster.py, pipeline/corpora/labels.py,
+        pipeline/corpora/readers.py, pipeline/corpora/table.py, pipeline/extract.py,
+        pipeline/layout.py, pipeline/params/__init__.py, pipeline/params/data.py,
+        pipeline/resume.py, pipeline/shards.py,
         ]
       outs:
         - data/runs/agreement/${key}
@@ -247,8 +248,8 @@ stages:
       deps: [
         "data/graph/${item.graph}", "data/vectors/${item.vectors}", data/sources/lexicon,
         # code
-        pipeline/stages/completion.py, kg/errors.py, kg/files.py, kg/graph.py, kg/lexicon.py,
-        kg/packages.py, kg/settings.py, kg/store.py, kg/tensors.py, kg/wordnet.py,
+        pipeline/stages/completion.py, kg/errors.py, kg/files.py, kg/graph.py, kg/hub.py,
+        kg/lexicon.py, kg/packages.py, kg/settings.py, kg/store.py, kg/tensors.py, kg/wordnet.py,
         models/bootstrap.py, models/completion.py, models/completion_training.py,
         models/examples.py, models/layers.py, models/metrics.py, models/network.py,
         models/settings.py, models/trainer.py, models/vectors.py, models/words.py,
@@ -269,7 +270,7 @@ stages:
         "data/paths/${key}", "data/corpus/${item.corpus}", "data/completion/${item.completion}",
         data/sources/lexicon,
         # code
-        pipeline/stages/enrich.py, kg/enrich.py, kg/errors.py, kg/files.py, kg/graph.py,
+        pipeline/stages/enrich.py, kg/enrich.py, kg/errors.py, kg/files.py, kg/graph.py, kg/hub.py,
         kg/lexicon.py, kg/paths/schema.py, kg/settings.py, kg/store.py, kg/tensors.py,
         kg/wordnet.py, models/completion.py, models/examples.py, models/layers.py,
         models/network.py, models/settings.py, models/vectors.py, models/words.py,
@@ -307,14 +308,15 @@ stages:
         "data/lexical/${item.inputs.lexical}", "data/topics/${item.inputs.topics}",
         "data/code/train/${key}",
         # code
-        pipeline/stages/train.py, kg/errors.py, kg/own.py, kg/packages.py, kg/settings.py,
-        kg/store.py, kg/tensors.py, models/ark.py, models/baselines.py, models/bootstrap.py,
-        models/classifier.py, models/elmo.py, models/encoders.py, models/examples.py,
-        models/features.py, models/inference.py, models/layers.py, models/metrics.py,
-        models/network.py, models/settings.py, models/tacam.py, models/trainer.py,
-        models/vectors.py, models/words.py, pipeline/cluster.py, pipeline/examples.py,
-        pipeline/experiment.py, pipeline/folds.py, pipeline/layout.py, pipeline/params/__init__.py,
-        pipeline/params/data.py, pipeline/params/models.py, pipeline/resume.py, pipeline/sources.py,
+        pipeline/stages/train.py, kg/errors.py, kg/hub.py, kg/own.py, kg/packages.py,
+        kg/settings.py, kg/store.py, kg/tensors.py, models/ark.py, models/baselines.py,
+        models/bootstrap.py, models/classifier.py, models/elmo.py, models/encoders.py,
+        models/examples.py, models/features.py, models/inference.py, models/layers.py,
+        models/metrics.py, models/network.py, models/settings.py, models/tacam.py,
+        models/trainer.py, models/vectors.py, models/words.py, pipeline/cluster.py,
+        pipeline/examples.py, pipeline/experiment.py, pipeline/folds.py, pipeline/layout.py,
+        pipeline/params/__init__.py, pipeline/params/data.py, pipeline/params/models.py,
+        pipeline/resume.py, pipeline/sources.py,
         ]
       outs:
         - data/train/${key}
@@ -327,11 +329,11 @@ stages:
     deps: [
       data/runs, data/topics, pipeline/templates/base.html, pipeline/templates/report.html,
       # code
-      pipeline/stages/report.py, kg/errors.py, kg/settings.py, kg/store.py, models/bootstrap.py,
-      models/examples.py, models/settings.py, pipeline/layout.py, pipeline/params/__init__.py,
-      pipeline/params/data.py, pipeline/params/models.py, pipeline/render.py,
-      pipeline/report/page.py, pipeline/report/published.py, pipeline/report/results.py,
-      pipeline/report/tables.py, pipeline/sheets.py,
+      pipeline/stages/report.py, kg/errors.py, kg/hub.py, kg/settings.py, kg/store.py,
+      models/bootstrap.py, models/examples.py, models/settings.py, pipeline/layout.py,
+      pipeline/params/__init__.py, pipeline/params/data.py, pipeline/params/models.py,
+      pipeline/render.py, pipeline/report/page.py, pipeline/report/published.py,
+      pipeline/report/results.py, pipeline/report/tables.py, pipeline/sheets.py,
       ]
     outs:
       - reports: {cache: false}

@@ -46,10 +46,10 @@ def fit(graph: Path, train: Path) -> None:
             around = relevance.Surroundings(
                 Pair((row.source, row.target), subgraph, *units, *units)
             )
-            eligible, wanted = around.eligible(), wanted - common
+            eligible, wanted = around.eligible, wanted - common
             hits = torch.tensor([bool(names[node] & wanted) for node in nodes[eligible]])
             if hits.any():
-                cases.append((torch.from_numpy(around.features()[eligible]), hits))
+                cases.append((torch.from_numpy(around.features()), hits))
 
     weights = torch.zeros(len(relevance.WEIGHTS), dtype=torch.float64, requires_grad=True)
     optimizer = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from kg.errors import InputError
-from models.settings import pinned
+from kg.hub import pinned
 
 MAX_PIECES = 512
 KNOWN_LAYOUTS = ("bert", "roberta", "xlm-roberta", "deberta-v2")

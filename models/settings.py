@@ -1,6 +1,5 @@
 """Settings of the models and their training. Light to import."""
 
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -12,13 +11,13 @@ from pydantic import (
     model_validator,
 )
 
+from kg.hub import SMALL_ENCODER
 from kg.settings import Settings, Share, built_in_or_own
 
 SYSTEMS = (
     *("Random", "SVM", "BiLSTM", "KOB2019", "Bi-ATT", "ARK", "ARK-NLI"),
     *("BiCLSTM", "TACAM-WE", "TACAM-KG", "CAM-BERT", "TACAM-BERT", "TACAM-NLI"),
 )
-SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # What `argkg train` builds a system on. `search` reads hundreds of sentences, so TACAM is small.
 USUAL_ENCODERS: dict[str, dict[str, str | int]] = {
     "ARK-NLI": {"encoder": "cross-encoder/nli-deberta-v3-base", "top_layers": 6},
@@ -87,12 +86,6 @@ class ModelSettings(Settings):
         if self.shuffle_entities and self.system != "TACAM-KG":
             raise ValueError("only TACAM-KG takes `shuffle_entities`")
         return self
-
-
-def pinned(encoder: str | Path) -> tuple[str, str]:
-    """A hub name and its revision, from `name@revision`. A folder's name is taken whole."""
-    name, _, revision = str(encoder).partition("@")
-    return (str(encoder), "main") if Path(encoder).is_dir() else (name, revision or "main")
 
 
 def usual_training(model: ModelSettings) -> TrainingSettings:

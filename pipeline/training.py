@@ -13,8 +13,9 @@ import pyarrow as pa
 from kg import own, store
 from kg.errors import InputError
 from kg.graph import Graph
+from kg.hub import SMALL_ENCODER
 from kg.settings import ConceptSettings, PathSettings, TransESettings
-from models.settings import SMALL_ENCODER, USUAL_ENCODERS, ModelSettings, Task, usual_training
+from models.settings import USUAL_ENCODERS, ModelSettings, Task, usual_training
 from models.vector_formats import format_of, store_vectors
 from pipeline import layout
 from pipeline.corpora.labels import SPLITS, labels_in

@@ -10,13 +10,14 @@ from support import vectors_of
 
 from kg import store
 from kg.errors import InputError
+from kg.hub import SMALL_ENCODER, pinned
 from models import trainer
 from models.classifier import Card, Classifier, Labelled
 from models.encoders import load_encoder, spare_unread_work
 from models.examples import Example, Reading, read_knowledge
 from models.layers import BiLSTM, Padded
 from models.metrics import offsets, scores, temperature
-from models.settings import SMALL_ENCODER, SYSTEMS, ModelSettings, TrainingSettings, pinned
+from models.settings import SYSTEMS, ModelSettings, TrainingSettings
 
 LEARNING = [system for system in SYSTEMS if system != "Random"]
 

@@ -156,6 +156,16 @@ def test_relevance_passes_a_hub_by(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("topic", "inner"), [("tumour", "surgery"), ("salary", "wage")])
+def test_relevance_follows_the_meaning_of_words_that_the_graph_lacks(tmp_path, topic, inner):
+    middles = "surgery", "surgeries", "wage", "wages", "banjo"
+    graph = graph_of_edges(tmp_path, [(e, "p", m) for e in ("change", "help") for m in middles])
+    pairs, settings = pairs_of((f"{topic} change", "help")), PathSettings(ranker="relevance")
+    [paths] = find_paths(pairs, graph, ConceptSettings(), settings)["paths"].to_pylist()
+    assert paths[0]["concepts"][1].startswith(inner[:-1])
+    assert not {"wage", "wages"} <= {path["concepts"][1] for path in paths}
+
+
 def test_agreement_counts_added_words_in_inner_nodes():
     def row(source, *inner):
         paths = [{"concepts": ["end", name, "money"]} for name in inner]

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
+from sklearn.metrics import f1_score
 from support import DEMO, glove_text
 
 from models.bootstrap import Confusions, macro_f1, paired_bootstrap
@@ -151,11 +152,21 @@ def test_a_mean_over_fewer_folds_stands_beside_no_published_mean(argkg, folder, 
     argkg("scores", "lstm", "att", "-o", tmp_path / "scores.csv")
     argkg("scores", "att", "-o", tmp_path / "scores.csv")
     rows = pd.read_csv(tmp_path / "scores.csv").set_index(["system", "topic"])
+    rows = rows[rows.setting != "cross-topic-2"]
     assert len(rows) == 2 + 9 + 1
     assert rows.published[[("BiLSTM", "all"), ("BiCLSTM", "cloning")]].tolist() == [47, 53]
     assert np.isnan(rows.published["BiCLSTM", "all"])
     assert rows.selection[[("Bi-ATT", "all"), ("BiCLSTM", "all")]].tolist() == ["mean", "best-dev"]
     assert "not a table of scores" in argkg("scores", "-o", "sentences.csv", status=2)
+
+
+def test_a_model_of_three_classes_is_also_scored_on_two_and_named_so(argkg, tmp_path):
+    argkg("scores", "kg", "-o", tmp_path / "scores.csv")
+    rows = pd.read_csv(tmp_path / "scores.csv").set_index("setting")
+    tested = trained("kg")[0].tested.replace({"pro": "argument", "con": "argument"})
+    expected = 100 * f1_score(tested.label, tested.prediction, average="macro")
+    assert rows.macro_f1["in-topic-2"] == pytest.approx(expected, abs=0.01)
+    assert rows.inputs["in-topic-2"] == rows.inputs["in-topic-3"] + "; model of three classes"
 
 
 def test_compare_any_two_experiments_on_the_same_rows(argkg):

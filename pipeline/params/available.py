@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from kg.errors import InputError
-from models.settings import pinned
+from kg.hub import SMALL_ENCODER, hub_file
 from pipeline.corpora.readers import read_rows
 from pipeline.params import PARAMS
 from pipeline.params.whole import Params
@@ -35,22 +35,8 @@ def require_available(params: Params) -> None:
     encoders = {e.model.encoder for e in experiments} | {
         s.model for s in sources if s.format == "encoder"
     }
+    if any(e.path_settings(params.paths).ranker == "relevance" for e in params.knowledge.values()):
+        encoders.add(SMALL_ENCODER)
     for name in filter(None, encoders):
-        _require_encoder(name)
-
-
-def _require_encoder(name: str) -> None:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    if Path(name).is_dir():
-        return
-    repository, revision = pinned(name)
-    try:
-        cached = try_to_load_from_cache(repository, "config.json", revision=revision)
-        if not isinstance(cached, str):
-            hf_hub_download(repository, "config.json", revision=revision)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"{PARAMS}: the encoder {name!r} is no folder, and huggingface.co did not give it. "
-            f"Check its name and your connection. ({str(error).splitlines()[0]})"
-        ) from None
+        if not Path(name).is_dir():
+            hub_file(name, "config.json")

@@ -1,20 +1,39 @@
 """`results/scores.csv`: figures to commit. It holds none of a corpus's sentences."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
 
 from kg import store
 from kg.errors import InputError
+from models.metrics import scores
 from pipeline.report.results import ALL, Result
 
 KEY = ["corpus", "setting", "topic", "system", "inputs"]
 COLUMNS = [*KEY, "runs", "selection", "macro_f1", "std", "published", "dev_f1"]
 
 
+class TwoClasses(Result):
+    """A three-class experiment's scores where pro and con both count as an argument."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.labels, self.inputs = (
+            ["argument", "none"],
+            f"{self.inputs}; model of three classes".lstrip("; "),
+        )
+        runs = store.read_table(self.file).to_pandas().groupby(["fold", "seed", "split"])
+        for run, split in product(self.runs, ("dev", "test")):
+            rows = runs.get_group((run["fold"], run["seed"], split))
+            gold, found = (rows[c].eq("none").to_numpy(int) for c in ("label", "prediction"))
+            run[split] = scores(gold, found, self.labels)
+
+
 def write_scores(results: Sequence[Result], path: Path) -> int:
     """Rows that `path` has for other cells or inputs stay. Returns how many were written anew."""
+    merged = [TwoClasses(r.name) for r in results if r.labels == ["con", "none", "pro"]]
     rows = [
         [
             *(r.corpus, r.setting, topic, r.system, r.inputs + _folds(r, topic)),
@@ -22,7 +41,7 @@ def write_scores(results: Sequence[Result], path: Path) -> int:
             *map(_figure, (r.score(topic=topic), r.spread(topic), r.published(topic))),
             _figure(r.score(split="dev", topic=topic)),
         ]
-        for r in results
+        for r in (*results, *merged)
         for topic in (*r.topics, ALL)
     ]
     frame = pd.DataFrame(rows, columns=COLUMNS)
