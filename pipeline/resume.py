@@ -1,7 +1,6 @@
 """Folders for shards and checkpoints, which outlive a run that is cut off and nothing else."""
 
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,8 @@ from kg import store
 from kg.errors import InputError
 from kg.packages import PACKAGES
 
+ROOT = Path(__file__).parents[1]
+
 
 @contextmanager
 def work_folder(output: Path, *inputs: object) -> Iterator[Path]:
@@ -19,8 +20,8 @@ def work_folder(output: Path, *inputs: object) -> Iterator[Path]:
 
     An input that is a path counts by its bytes. The folder is removed once the block ends well.
     """
-    modules = (m for name, m in sorted(sys.modules.items()) if name.split(".")[0] in PACKAGES)
-    code = store.sha256(*(Path(module.__file__) for module in modules if module.__file__))
+    # Not only the modules loaded so far: a ranker or a model may be imported at its first use.
+    code = store.sha256(*(f for name in PACKAGES for f in sorted((ROOT / name).rglob("*.py"))))
     identity = [code, *(store.sha256(i) if isinstance(i, Path) else i for i in inputs)]
     output = output.resolve()
     base = output.with_name(f".{output.name}.work")

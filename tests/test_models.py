@@ -5,12 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from huggingface_hub import hf_hub_download
 from support import vectors_of
 
 from kg import store
 from kg.errors import InputError
-from kg.hub import SMALL_ENCODER, pinned
+from kg.hub import SMALL_ENCODER, hub_file, pinned
 from models import trainer
 from models.classifier import Card, Classifier, Labelled
 from models.encoders import load_encoder, spare_unread_work
@@ -252,8 +251,10 @@ def test_a_resumed_run_ends_as_an_unbroken_one(build, vectors, system, tmp_path)
     assert np.array_equal(resumed.probabilities([example()]), whole.probabilities([example()]))
 
 
-def test_an_encoder_is_pinned_by_its_revision(tmp_path):
-    snapshot = Path(hf_hub_download(SMALL_ENCODER, "config.json")).parent.name
+def test_an_encoder_is_pinned_by_its_revision(tmp_path, monkeypatch):
+    load_encoder(SMALL_ENCODER)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    snapshot = Path(hub_file(SMALL_ENCODER, "config.json")).parent.name
     assert load_encoder(f"{SMALL_ENCODER}@{snapshot}")[1].config.hidden_size == 384
     with pytest.raises(InputError, match="cannot be loaded"):
         load_encoder(f"{SMALL_ENCODER}@{'0' * 40}")

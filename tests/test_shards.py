@@ -78,6 +78,17 @@ def test_shards_serve_again_only_for_the_same_work(tmp_path, made_from, last, re
     assert sorted(file.name for file in tmp_path.iterdir()) == ["in.parquet", "out.parquet"]
 
 
+def test_work_is_not_reused_after_an_edit_to_code_that_is_not_loaded_yet(tmp_path, monkeypatch):
+    monkeypatch.setattr("pipeline.resume.ROOT", tmp_path)
+    (tmp_path / "kg").mkdir()
+    places = []
+    for code in ("a = 1", "a = 1", "a = 2"):
+        (tmp_path / "kg/ranker.py").write_text(code)
+        with work_folder(tmp_path / "out") as work:
+            places.append(work)
+    assert places[0] == places[1] != places[2]
+
+
 def test_two_runs_cannot_share_an_output(tmp_path):
     with work_folder(tmp_path / "out") as work:
         with pytest.raises(InputError, match="Another run"), work_folder(tmp_path / "out", 1):
