@@ -8,6 +8,7 @@ import dask
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from threadpoolctl import threadpool_limits
 from tqdm.dask import TqdmCallback
 
 from kg import store
@@ -51,7 +52,8 @@ def _compute(tasks: Sequence[Callable[[], None]], settings: DaskSettings, title:
         run_on_cluster(tasks, settings.scheduler, title)
         return
     delayed = [dask.delayed(task)() for task in tasks]
-    with TqdmCallback(desc=title, unit="shard", disable=None):
+    # The shards already fill the cores, so NumPy's own threads would only spin.
+    with TqdmCallback(desc=title, unit="shard", disable=None), threadpool_limits(1, "blas"):
         dask.compute(*delayed, scheduler="threads", num_workers=settings.workers)
 
 
