@@ -74,6 +74,11 @@ class RelationNetwork(Network):
         )
         return logits
 
+    @torch.no_grad()
+    def shift(self, offsets: np.ndarray) -> None:
+        """From now on, add these to the relations' logits."""
+        self.joint[-1].get_parameter("bias").add_(torch.from_numpy(offsets).to(self.device))
+
     def forward(self, items: Sequence[tuple[Phrase, Phrase]]) -> Tensor:
         """(4, items, relations): the pairs; then swapped, and twice with another pair's tail.
 

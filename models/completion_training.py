@@ -17,7 +17,7 @@ from kg.graph import RELATED_TO, Graph
 from kg.lexicon import Lexicon
 from models import trainer
 from models.completion import Card, Completer, Encoded
-from models.metrics import scores
+from models.metrics import relation_offsets, scores
 from models.settings import CompletionSettings, RelationRule
 from models.vectors import Vectors
 
@@ -53,8 +53,7 @@ def train_completer(
     splits = examples(graph, completer, settings.seed)
 
     def score(split: str) -> dict[str, Any]:
-        pairs = splits[split].pairs
-        predicted = Encoded(completer, chain(*pairs)).probabilities(pairs) > THRESHOLD
+        predicted = _probabilities(completer, splits[split].pairs) > THRESHOLD
         found = scores(splits[split].targets, predicted, completer.relations)
         return {"pairs": len(predicted), **found}
 
@@ -70,8 +69,16 @@ def train_completer(
     history = trainer.fit(
         completer.network, task, settings.training, seed=settings.seed, checkpoint=checkpoint
     )
-    chance = {"random_pairs": _related_by_chance(completer, splits["test"], settings.seed)}
-    return Outcome(completer, {"dev": score("dev"), "test": score("test") | chance}, history)
+    if settings.training.thresholds or settings.max_random_pairs:
+        dev = splits["dev"]
+        found = (_probabilities(completer, p) for p in (dev.pairs, _random(dev, settings.seed)))
+        shifts = relation_offsets(dev.targets, *found, limit=settings.max_random_pairs or 100)
+        completer.network.shift(shifts)
+    metrics = {split: score(split) for split in ("dev", "test")}
+    for split, figures in metrics.items():
+        by_chance = _probabilities(completer, _random(splits[split], settings.seed)) > THRESHOLD
+        figures["random_pairs"] = 100 * float(by_chance.any(axis=1).mean())
+    return Outcome(completer, metrics, history)
 
 
 def _loss(logits: Tensor, targets: Tensor) -> Tensor:
@@ -79,12 +86,15 @@ def _loss(logits: Tensor, targets: Tensor) -> Tensor:
     return binary_cross_entropy_with_logits(logits[0], targets) + softplus(logits[1:]).mean()
 
 
-def _related_by_chance(completer: Completer, among: Examples, seed: int) -> float:
-    """The percentage of random pairs of these concepts that get a relation."""
+def _probabilities(completer: Completer, pairs: list[tuple[str, str]]) -> np.ndarray:
+    return Encoded(completer, chain(*pairs)).probabilities(pairs)
+
+
+def _random(among: Examples, seed: int) -> list[tuple[str, str]]:
+    """As many pairs again, of the same concepts."""
     concepts = sorted(set(chain(*among.pairs)))
-    pairs = np.random.default_rng(seed).choice(concepts, (len(among.pairs), 2)).tolist()
-    found = Encoded(completer, concepts).probabilities(pairs) > THRESHOLD
-    return 100 * float(found.any(axis=1).mean())
+    drawn = np.random.default_rng(seed).choice(concepts, (len(among.pairs), 2))
+    return list(map(tuple, drawn.tolist()))
 
 
 def _rules(graph: Graph, settings: CompletionSettings) -> dict[str, RelationRule]:

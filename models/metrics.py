@@ -52,6 +52,29 @@ def offsets(logits: np.ndarray, gold: np.ndarray) -> np.ndarray:
     return np.asarray(minimize(loss, np.zeros(logits.shape[1])).x)
 
 
+def relation_offsets(
+    gold: np.ndarray, found: np.ndarray, by_chance: np.ndarray, *, limit: float
+) -> np.ndarray:
+    """What to add to each relation's logit for the highest mean F1, within the `limit`.
+
+    `found` and `by_chance` are probabilities, (pairs, relations), for the pairs of `gold` and for
+    random ones. `limit` is the percentage of those that may get a relation. Each such hit has a
+    price in F1, which rises until the limit holds.
+    """
+    shifts = np.linspace(-16, 4, 161, dtype=np.float32)
+    cuts = 1 / (1 + np.exp(shifts))
+    passed, right, hits = (
+        np.array([(p > cut).sum(axis=0) for cut in cuts]) for p in (found, found * gold, by_chance)
+    )
+    f1 = 200 * right / (passed + gold.sum(axis=0)).clip(min=1)
+    worth = f1 - OFFSET_PENALTY * shifts[:, None] ** 2
+    for price in (0, *np.geomspace(1, 1e9, 400)):
+        best = (worth - price * hits / len(by_chance)).argmax(axis=0)
+        if 100 * (by_chance > cuts[best]).any(axis=1).mean() <= limit:
+            break
+    return shifts[best]
+
+
 def temperature(logits: np.ndarray, gold: np.ndarray) -> float:
     """The divisor of the logits under which the gold labels are likeliest (Guo et al. 2017).
 

@@ -136,4 +136,6 @@ class CompletionSettings(Settings):
     hidden: PositiveInt = 256
     dropout: Dropout = 0.2
     seed: NonNegativeInt = 0
+    # In percent: each relation's threshold is set on dev so that no more random pairs get one.
+    max_random_pairs: Annotated[float, Field(gt=0, le=100)] | None = None
     training: TrainingSettings = TrainingSettings(batch_size=256, patience=3, learning_rate=2e-3)

@@ -13,6 +13,7 @@ from kg.lexicon import WordClass
 from kg.settings import ConceptSettings, EnrichSettings
 from models.completion import Card, Completer, Encoded
 from models.completion_training import examples, train_completer
+from models.metrics import relation_offsets
 from models.settings import RELATIONS, CompletionSettings
 
 QUICK = {"hidden": 8, "training": {"epochs": 2}}
@@ -61,10 +62,10 @@ def test_phrase_types_rule_relations_out(completer, lexicon):
     ]
 
 
-def test_a_saved_classifier_predicts_the_same(demo_graph, vectors, lexicon, tmp_path):
-    outcome = train_completer(
-        demo_graph, vectors, lexicon, CompletionSettings(**QUICK), work=tmp_path
-    )
+@pytest.mark.parametrize("limit", [None, 2])
+def test_a_saved_classifier_predicts_the_same(limit, demo_graph, vectors, lexicon, tmp_path):
+    settings = CompletionSettings(max_random_pairs=limit, **QUICK)
+    outcome = train_completer(demo_graph, vectors, lexicon, settings, work=tmp_path)
     with store.new_folder(
         tmp_path / "model", store.stamp("completion", vectors=vectors.stamp)
     ) as draft:
@@ -73,6 +74,30 @@ def test_a_saved_classifier_predicts_the_same(demo_graph, vectors, lexicon, tmp_
     loaded = Completer.load(tmp_path / "model", vectors, lexicon)
     assert np.array_equal(probabilities(loaded, pairs), probabilities(outcome.completer, pairs))
     assert outcome.metrics["test"]["pairs"] > 100
+
+
+def test_thresholds_raise_dev_f1_and_a_limit_holds_random_pairs_down(
+    demo_graph, vectors, lexicon, tmp_path
+):
+    def dev(thresholds=False, limit=None):
+        training = {"epochs": 2, "thresholds": thresholds}
+        settings = CompletionSettings(hidden=8, training=training, max_random_pairs=limit)
+        return train_completer(demo_graph, vectors, lexicon, settings, work=tmp_path).metrics["dev"]
+
+    plain, best, limited = dev(), dev(thresholds=True), dev(limit=10)
+    assert best["macro_f1"] > plain["macro_f1"]
+    assert best["random_pairs"] > 10 >= limited["random_pairs"] > 0
+
+
+def test_a_limit_is_paid_for_by_the_relation_that_loses_least():
+    """Both relations hit a random pair, and only the second has true pairs as unsure as that."""
+    gold = np.array([[1, 0, 0], [0, 1, 0], [0, 1, 0]], bool)
+    found = np.array([[0.9, 0, 0], [0, 0.6, 0], [0, 0.6, 0]])
+    by_chance = np.array([[0.7, 0, 0], [0, 0.7, 0], [0, 0, 0], [0, 0, 0]])
+    assert not relation_offsets(gold, found, by_chance, limit=50).any()
+    first, second, absent = relation_offsets(gold, found, by_chance, limit=25)
+    assert 0.7 < 1 / (1 + np.exp(first)) < 0.9
+    assert second == absent == 0
 
 
 def test_a_graph_without_the_relations_can_use_its_commonest(

@@ -133,6 +133,13 @@ completion:
     vectors: glove
     hidden: 256
     training: {epochs: 30, patience: 3, batch_size: 256, learning_rate: 0.002}
+  # Beyond the paper: a falling rate, and thresholds from dev
+  strict:
+    graph: commonsense
+    vectors: glove
+    hidden: 256
+    max_random_pairs: 4.5
+    training: {epochs: 8, batch_size: 256, learning_rate: 0.003, warmup: 0.05}
 
 enrich:
   debatepedia: {corpus: debatepedia, completion: commonsense, top_concepts: 10, top_edges: 10, threshold: 0.9}
