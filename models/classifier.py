@@ -14,6 +14,7 @@ from kg.tensors import best_device, save_tensors
 from models import ark, tacam, trainer
 from models.encoders import load_encoder
 from models.examples import Example
+from models.frozen import Kept, Reusing
 from models.inference import Inference
 from models.metrics import offsets, scores, temperature
 from models.network import Network, Solved
@@ -72,6 +73,14 @@ class Classifier:
                 rows |= dict(zip(labels, weights[name], strict=True))
                 weights[name] = torch.stack([rows[label] for label in self.card.labels])
         self.network.load_state_dict(weights)
+
+    def reuse_frozen(self, kept: Kept) -> None:
+        """Run the layers below `top_layers` only on texts that are not yet in `kept`."""
+        network, top = self.network, self.card.settings.top_layers
+        if not isinstance(network, tacam.BertTacam) or self.card.settings.own:
+            return
+        if top and top < network.encoder.config.num_hidden_layers:
+            network.reusing = Reusing(network.encoder, top, kept)
 
     def fit(
         self,

@@ -1,5 +1,6 @@
 """Hugging Face encoders."""
 
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 
 from kg.errors import InputError
 from kg.hub import pinned
@@ -42,6 +44,20 @@ def _near_distances(
     narrowed.pos_ebd_size = span = min(middle, states.shape[1])
     near = rel_embeddings[middle - span : middle + span]
     return type(attention).forward(narrowed, states, *args, rel_embeddings=near, **kwargs)
+
+
+def quick_products(device: torch.device) -> AbstractContextManager[Any]:
+    """For prediction on AMD's CPUs, where oneDNN's float32 products are quicker than MKL's."""
+    amd = device.type == "cpu" and "AMD" in torch.cpu.get_capabilities()["cpu_name"]
+    suits = amd and torch.is_inference_mode_enabled() and torch.backends.mkldnn.is_available()
+    return _OneDnn() if suits else nullcontext()
+
+
+class _OneDnn(TorchFunctionMode):
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.nn.functional.linear:
+            return func(args[0].to_mkldnn(), *args[1:], **kwargs or {}).to_dense()
+        return func(*args, **kwargs or {})
 
 
 def freeze_below(encoder: Any, top: int) -> None:

@@ -1,5 +1,6 @@
 """ARK-NLI and TACAM-NLI: an inference model's verdict on the two units, trained further."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -51,7 +52,7 @@ class Inference(BertTacam):
         paths = ". ".join(path.sentence for path in example.knowledge).split()[:KNOWLEDGE_WORDS]
         return " ".join([source, *paths]), target
 
-    def logits(self, batch: Any) -> Tensor:
-        found = self.encoder(**batch, output_hidden_states=True)
+    def logits(self, encoder: Callable[..., Any], batch: Any) -> Tensor:
+        found = encoder(**batch, output_hidden_states=True)
         first = self.dropout(found.hidden_states[-1][:, 0])
         return self.verdicts(found.logits) + self.output(first)

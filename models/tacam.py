@@ -1,15 +1,17 @@
 """TACAM: topic and context aware argument mining (Fromm et al. 2019), and its baselines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.encoders import freeze_below, piece_limit, spare_unread_work
+from models.encoders import freeze_below, piece_limit, quick_products, spare_unread_work
 from models.examples import Example
+from models.frozen import Reusing
 from models.layers import BiLSTM, Padded
 from models.network import Network
 from models.settings import Card
@@ -106,6 +108,7 @@ class BertTacam(Network):
         self.settings, self.tokenizer, self.encoder = card.settings, tokenizer, encoder
         self.dropout = nn.Dropout(card.settings.dropout)
         self.output = nn.Linear(encoder.config.hidden_size, len(card.labels))
+        self.reusing: Reusing | None = None
         spare_unread_work(encoder)
         if card.settings.top_layers:
             freeze_below(encoder, card.settings.top_layers)
@@ -123,7 +126,11 @@ class BertTacam(Network):
 
     def forward(self, items: Sequence[dict[str, list[int]]]) -> Tensor:
         batch = self.tokenizer.pad(list(items), padding_side="right", return_tensors="pt")
-        return self.logits(batch.to(self.device))
+        batch = batch.to(self.device)
+        with quick_products(self.device):
+            return self.logits(
+                partial(self.reusing, items) if self.reusing else self.encoder, batch
+            )
 
-    def logits(self, batch: Any) -> Tensor:
-        return self.output(self.dropout(self.encoder(**batch).last_hidden_state[:, 0]))
+    def logits(self, encoder: Callable[..., Any], batch: Any) -> Tensor:
+        return self.output(self.dropout(encoder(**batch).last_hidden_state[:, 0]))

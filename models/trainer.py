@@ -109,11 +109,9 @@ def fit(
         history.append(Epoch(len(history) + 1, float(total) / steps, task.dev_f1()))
         log.info("epoch %(epoch)d: loss %(loss).4f, dev F1 %(dev_f1).1f", asdict(history[-1]))
         if stale(history) == 0:
-            best = {
-                name: value.to("cpu", copy=True) for name, value in network.state_dict().items()
-            }
+            best = {name: value.to("cpu", copy=True) for name, value in _changing(network).items()}
         _save(checkpoint, network, optimizer, history, best)
-    network.load_state_dict(best)
+    network.load_state_dict(network.state_dict() | best)
     return history
 
 
@@ -129,6 +127,12 @@ def _rate(settings: TrainingSettings, progress: float) -> float:
     return settings.learning_rate * share
 
 
+def _changing(network: Network) -> dict[str, Tensor]:
+    """The state less the frozen weights, which are most of a large encoder."""
+    frozen = {name for name, weight in network.named_parameters() if not weight.requires_grad}
+    return {name: value for name, value in network.state_dict().items() if name not in frozen}
+
+
 def _save(
     path: Path,
     network: Network,
@@ -136,7 +140,7 @@ def _save(
     history: list[Epoch],
     best: dict[str, Tensor],
 ) -> None:
-    groups = {"network": network.state_dict(), "best": best, **optimizer.state_dict()["state"]}
+    groups = {"network": _changing(network), "best": best, **optimizer.state_dict()["state"]}
     tensors = {f"{g}/{name}": value for g, group in groups.items() for name, value in group.items()}
     save_tensors(tensors, path, history=json.dumps(list(map(asdict, history))))
 
@@ -150,7 +154,7 @@ def _restore(
         for key in file.keys():  # noqa: SIM118
             group, name = key.split("/", 1)
             groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
-    network.load_state_dict(groups.pop("network"))
+    network.load_state_dict(network.state_dict() | groups.pop("network"))
     best = groups.pop("best")
     state = {int(parameter): moments for parameter, moments in groups.items()}
     optimizer.load_state_dict(optimizer.state_dict() | {"state": state})

@@ -19,6 +19,7 @@ import torch
 
 from kg import own, store
 from models.classifier import Classifier
+from models.frozen import Kept
 from models.metrics import scores
 from pipeline.cluster import run_on_cluster
 from pipeline.examples import Corpus
@@ -116,16 +117,17 @@ def save_models(
 
 def _train_runs(experiment: Experiment, inputs: Mapping[str, Path], runs: Sequence[Run]) -> None:
     with _TRAINING:
-        corpus = Corpus(experiment, inputs)
+        corpus, kept = Corpus(experiment, inputs), Kept()
         for run in runs:
             if not run.folder.exists():
-                _train(experiment, corpus, run)
+                _train(experiment, corpus, run, kept)
 
 
-def _train(experiment: Experiment, corpus: Corpus, run: Run) -> None:
+def _train(experiment: Experiment, corpus: Corpus, run: Run, kept: Kept) -> None:
     splits, checkpoint = corpus.splits(run.fold), run.folder.with_suffix(".ckpt")
     torch.manual_seed(run.seed)
     model = Classifier(corpus.card, corpus.vectors, saved=corpus.start)
+    model.reuse_frozen(kept)
     train, dev = (corpus.labelled(splits[split]) for split in ("train", "dev"))
     history, on_dev = model.fit(
         train, dev, experiment.training, seed=run.seed, checkpoint=checkpoint

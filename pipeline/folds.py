@@ -102,12 +102,17 @@ def splits(cases: Sequence[Case], experiment: Experiment, fold: Fold) -> Splits:
             f"The corpus {experiment.corpus} has no {' or '.join(empty)} rows. Mark some in its "
             "`split` column, or remove that column to have the rows split."
         )
-    train = found["train"]
-    drawn = np.random.default_rng(0).permutation(len(train))
-    found["train"] = [
-        train[at] for at in sorted(drawn[: ceil(experiment.train_share * len(train))])
-    ]
+    pool = [case for case in cases if case.split == "train" or experiment.k_folds]
+    found["train"] = _share(found["train"], pool, experiment.train_share)
     return found
+
+
+def _share(train: list[Case], pool: list[Case], share: float) -> list[Case]:
+    """Each fold draws from the `pool` in one order, so that the folds share most rows."""
+    order = np.random.default_rng(0).permutation(len(pool))
+    turns = {id(pool[at]): turn for turn, at in enumerate(order)}
+    drawn = np.argsort([turns[id(case)] for case in train])[: ceil(share * len(train))]
+    return [train[at] for at in sorted(drawn)]
 
 
 def _parts(cases: Sequence[Case], k: int) -> dict[str, int]:

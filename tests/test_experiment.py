@@ -54,6 +54,13 @@ def test_a_share_of_the_training_rows_leaves_dev_and_test_whole(tables):
     assert rows[0] == rows[1]
 
 
+def test_folds_draw_their_share_from_the_same_rows(tables):
+    corpus = Corpus(experiment(k_folds=4, train_share=0.1), tables)
+    drawn = [{case.row for case in corpus.splits(fold)["train"]} for fold in (1, 2, 3, 4)]
+    assert list(map(len, drawn)) == [24] * 4
+    assert len(set.union(*drawn)) < 60
+
+
 def test_two_classes_join_pro_and_con(tables):
     three, two = (Corpus(experiment(two_classes=flag), tables) for flag in (False, True))
     assert two.card.labels == ("argument", "none")

@@ -12,8 +12,9 @@ from kg.errors import InputError
 from kg.hub import SMALL_ENCODER, hub_file, pinned
 from models import trainer
 from models.classifier import Card, Classifier, Labelled
-from models.encoders import load_encoder, spare_unread_work
+from models.encoders import KNOWN_LAYOUTS, load_encoder, spare_unread_work
 from models.examples import Example, Reading, read_knowledge
+from models.frozen import Kept
 from models.layers import BiLSTM, Padded
 from models.metrics import offsets, scores, temperature
 from models.settings import SYSTEMS, ModelSettings, TrainingSettings
@@ -196,6 +197,49 @@ def test_only_the_top_layers_and_the_head_are_trained(build, vectors, tmp_path):
     changed = {n for n, value in model.network.state_dict().items() if not value.equal(before[n])}
     assert {"output.weight", "encoder.bert.encoder.layer.0.output.dense.weight"} <= changed
     assert not any("embeddings" in name for name in changed)
+
+
+@pytest.mark.parametrize(("room", "reads"), [(10**6, [2, 2]), (0, [2, 4, 3])])
+@pytest.mark.parametrize("kind", KNOWN_LAYOUTS)
+@pytest.mark.parametrize("system", ["TACAM-BERT", "ARK-NLI"])
+def test_frozen_layers_run_once_for_a_text_and_change_no_result(
+    system, kind, room, reads, tiny_encoder, tmp_path
+):
+    from transformers import AutoConfig, AutoModelForSequenceClassification
+
+    tokenizer, tiny = load_encoder(tiny_encoder)
+    same = ["vocab_size", "hidden_size", "intermediate_size", "num_attention_heads", "id2label"]
+    sizes = {name: getattr(tiny.config, name) for name in [*same, "initializer_range"]}
+    if kind == "deberta-v2":
+        sizes |= {"relative_attention": True, "pos_att_type": "c2p|p2c", "conv_kernel_size": 3}
+    config = AutoConfig.for_model(kind, num_hidden_layers=3, pad_token_id=0, **sizes)
+    torch.manual_seed(0)
+    AutoModelForSequenceClassification.from_config(config).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    settings = ModelSettings(system=system, encoder=str(tmp_path), top_layers=2)
+    model = Classifier(Card(settings=settings, labels=("attack", "support")), None)
+    examples = [example("rent " * count + "tax") for count in (1, 7, 3, 5)]
+    expected, read = model.probabilities(examples), []
+
+    model.reuse_frozen(Kept(room=room))
+    first = model.network.encoder.base_model.encoder.layer[0]
+    first.register_forward_pre_hook(lambda _, given: read.append(len(given[0])))
+    for count in (2, 4, 3):
+        assert model.probabilities(examples[:count]) == pytest.approx(expected[:count], abs=1e-5)
+    assert read == reads
+
+    model.network.train()(list(map(model.network.prepare, examples))).sum().backward()
+    layers = model.network.encoder.base_model.encoder.layer
+    assert [layer.output.dense.weight.grad is not None for layer in layers] == [False, True, True]
+    assert [layer.training for layer in layers] == [False, True, True]
+
+
+def test_quick_products_change_no_probability(build, monkeypatch):
+    model, examples, found = build("ARK-NLI"), [example(), example("tax")], []
+    for name in ("AMD EPYC", "Intel Xeon"):
+        monkeypatch.setattr(torch.cpu, "get_capabilities", {"cpu_name": name}.copy)
+        found.append(model.probabilities(examples))
+    assert found[0] == pytest.approx(found[1], abs=1e-5)
 
 
 def labelled(vectors, count, seed):
