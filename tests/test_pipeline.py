@@ -94,6 +94,14 @@ def test_the_report_is_a_page_and_tables_that_git_ignores(demo):
     assert demo.run("git", "check-ignore", "data/report/experiments.csv")
 
 
+def test_the_relation_classifier_is_among_the_recorded_scores(demo, tmp_path):
+    demo.run("argkg", "scores", "-o", tmp_path / "scores.csv")
+    row = pd.read_csv(tmp_path / "scores.csv").set_index("setting").loc["completion"]
+    found = metrics(demo)["completion"][row.system]
+    expected = [found[split]["macro_f1"] for split in ("test", "dev")]
+    assert [row.macro_f1, row.dev_f1] == pytest.approx(expected, abs=0.01)
+
+
 def test_show_prints_all_the_knowledge(demo):
     labels = {
         line.split()[0] for line in demo.run("argkg", "show", "--text", "rent").splitlines() if line

@@ -40,10 +40,9 @@ def scores(
     output: Output = Path("results/scores.csv"),
 ) -> None:
     """Record experiments' scores beside the published ones. The file's other rows stay."""
-    from pipeline.report.results import trained
     from pipeline.report.scores import write_scores
 
-    typer.echo(f"{write_scores(trained(*experiments or ()), output)} rows in {output}", err=True)
+    typer.echo(f"{write_scores(experiments or (), output)} rows in {output}", err=True)
 
 
 def preset(name: Preset) -> None:

@@ -41,9 +41,7 @@ class Result:
         self.experiment = Experiment.model_validate(self.origin["settings"])
         self.corpus, self.model = self.experiment.corpus, self.experiment.model
         self.task: str = self.origin["corpus"]["made_from"]["settings"]["task"]
-        self.runs: list[dict[str, Any]] = json.loads(self.file.with_name("run.json").read_bytes())[
-            "runs"
-        ]
+        self.runs: list[dict[str, Any]] = record("train", name)["runs"]
         self.selection = "mean" if self.task == "pairs" else "best-dev"
         self.chosen = [run for run in self.runs if run["best"] or self.selection == "mean"]
         self.topics: list[str] = list(dict.fromkeys(filter(None, (r["topic"] for r in self.runs))))
@@ -217,6 +215,16 @@ def verdicts(predictions: pd.DataFrame) -> pd.DataFrame:
     gold, best = labels.get_indexer(rows["label"].first()), values.argmax(axis=1)
     found = {"gold": values[np.arange(len(gold)), gold], "right": best == gold}
     return pd.DataFrame(found | {"prediction": labels[best]}, means.index)
+
+
+def record(stage: str, name: str) -> dict[str, Any]:
+    return json.loads((layout.run(stage, name) / "run.json").read_bytes())
+
+
+def records(stage: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The entries of the stage's section that have been run."""
+    listed = section(dict[str, Any], stage, default={})
+    return ((name, record(stage, name)) for name in listed if layout.run(stage, name).exists())
 
 
 def trained(*names: str) -> list[Result]:

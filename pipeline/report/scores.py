@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from kg import store
 from kg.errors import InputError
 from models.metrics import scores
-from pipeline.report.results import ALL, Result
+from pipeline import layout
+from pipeline.params.models import CompletionEntry
+from pipeline.report.results import ALL, Result, records, trained
 
 KEY = ["corpus", "setting", "topic", "system", "inputs"]
 COLUMNS = [*KEY, "runs", "selection", "macro_f1", "std", "published", "dev_f1"]
@@ -31,8 +34,12 @@ class TwoClasses(Result):
             run[split] = scores(gold, found, self.labels)
 
 
-def write_scores(results: Sequence[Result], path: Path) -> int:
-    """Rows that `path` has for other cells or inputs stay. Returns how many were written anew."""
+def write_scores(names: Sequence[str], path: Path) -> int:
+    """Of the named experiments or, with no name, of all that is trained, relation classifiers too.
+
+    Rows that `path` has for other cells or inputs stay. Returns how many were written anew.
+    """
+    results = trained(*names)
     merged = [TwoClasses(r.name) for r in results if r.labels == ["con", "none", "pro"]]
     rows = [
         [
@@ -44,6 +51,8 @@ def write_scores(results: Sequence[Result], path: Path) -> int:
         for r in (*results, *merged)
         for topic in (*r.topics, ALL)
     ]
+    if not names:
+        rows += [_completion(name, found["metrics"]) for name, found in records("completion")]
     frame = pd.DataFrame(rows, columns=COLUMNS)
     if (twice := frame.duplicated(KEY)).any():
         raise InputError(
@@ -58,6 +67,20 @@ def write_scores(results: Sequence[Result], path: Path) -> int:
         frame = frame.drop_duplicates(KEY, keep="last")
         frame.sort_values([*KEY[:2], "system", "inputs", "topic"]).to_csv(draft, index=False)
     return len(rows)
+
+
+def _completion(name: str, metrics: dict[str, Any]) -> list[str]:
+    origin = store.read_stamp(layout.output("completion", name), "completion").made_from
+    graph, vectors = (origin[stage]["made_from"] for stage in ("graph", "vectors"))
+    sources = "+".join(dict.fromkeys(file["source"] for file in graph["files"]))
+    settings = CompletionEntry.model_validate(origin["settings"])
+    inputs = f"vectors {vectors['source']['name']}; epochs {settings.training.epochs}"
+    if settings.max_random_pairs:
+        inputs += f"; max random pairs {settings.max_random_pairs:g}%"
+    if settings.max_random_pairs or settings.training.thresholds:
+        inputs += "; thresholds from dev"
+    test, dev = (_figure(metrics[split]["macro_f1"]) for split in ("test", "dev"))
+    return [sources, "completion", ALL, name, inputs, "1", "mean", test, "", "", dev]
 
 
 def _folds(result: Result, topic: str) -> str:

@@ -1,14 +1,12 @@
 """Gather the scores of what `params.yaml` lists, as DVC metrics and plots, and as a page."""
 
-import json
-from collections.abc import Iterator
 from typing import Any
 
 from kg import store
 from pipeline import layout
 from pipeline.params import section
 from pipeline.report.page import write_report
-from pipeline.report.results import trained
+from pipeline.report.results import record, records, trained
 
 
 def run() -> None:
@@ -17,33 +15,23 @@ def run() -> None:
         (layout.REPORTS / folder).mkdir(parents=True, exist_ok=True)
     results = trained()
     for result in results:
-        name, found = result.name, _record("train", result.name)
+        name, found = result.name, record("train", result.name)
         metrics["experiments"][name] = _headlines(found)
         best = [each for each in found["runs"] if each["best"]]
         for number, each in enumerate(best, 1):
             _plot("learning", f"train-{name}" + f".{number}" * (len(best) > 1), each["history"])
         _plot("confusion", name, result.tested[["label", "prediction"]].to_dict("records"))
-    for name, found in _records("completion"):
+    for name, found in records("completion"):
         metrics["completion"][name] = _headlines(found["metrics"])
         _plot("learning", f"completion-{name}", found["history"])
-    for name, found in _records("transe"):
+    for name, found in records("transe"):
         metrics["transe"][name] = _picked(found["metrics"], "triples", "mrr", "hits_at_10")
         _plot("transe", f"transe-{name}", found["history"])
-    for name, found in _records("agreement"):
+    for name, found in records("agreement"):
         metrics.setdefault("agreement", {})[name] = _picked(found, *found)
     store.write_json(metrics, layout.REPORTS / "metrics.json")
     mapped = [c for c in section(dict[str, Any], "topics") if layout.table("topics", c).exists()]
     write_report(results, mapped, layout.PAGE)
-
-
-def _records(stage: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The entries of the stage's section that have been run."""
-    listed = section(dict[str, Any], stage, default={})
-    return ((name, _record(stage, name)) for name in listed if layout.run(stage, name).exists())
-
-
-def _record(stage: str, name: str) -> dict[str, Any]:
-    return json.loads((layout.run(stage, name) / "run.json").read_bytes())
 
 
 def _headlines(found: dict[str, Any]) -> dict[str, Any]:
