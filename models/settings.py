@@ -18,12 +18,13 @@ SYSTEMS = (
     *("Random", "SVM", "BiLSTM", "KOB2019", "Bi-ATT", "ARK", "ARK-NLI"),
     *("BiCLSTM", "TACAM-WE", "TACAM-KG", "CAM-BERT", "TACAM-BERT", "TACAM-NLI"),
 )
-# What `argkg train` builds a system on. `search` reads hundreds of sentences, so TACAM is small.
-USUAL_ENCODERS: dict[str, dict[str, str | int]] = {
-    "ARK-NLI": {"encoder": "cross-encoder/nli-deberta-v3-base", "top_layers": 6},
-    "TACAM-NLI": {"encoder": "cross-encoder/nli-deberta-v3-xsmall"},
-    **{system: {"encoder": SMALL_ENCODER} for system in ("CAM-BERT", "TACAM-BERT")},
+LARGE_ENCODER = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+# What `argkg train` builds a system on, and how much of an encoder it trains if not all.
+USUAL_ENCODERS = {
+    **dict.fromkeys(["ARK-NLI", "TACAM-NLI"], LARGE_ENCODER),
+    **dict.fromkeys(["CAM-BERT", "TACAM-BERT"], SMALL_ENCODER),
 }
+USUAL_TOP_LAYERS = {LARGE_ENCODER: 6}
 
 Task = Literal["pairs", "stance"]
 Knowledge = Literal["skp", "skp*", "ek", "lk"]

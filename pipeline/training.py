@@ -13,9 +13,9 @@ import pyarrow as pa
 from kg import own, store
 from kg.errors import InputError
 from kg.graph import Graph
-from kg.hub import SMALL_ENCODER
+from kg.hub import SMALL_ENCODER, pinned
 from kg.settings import ConceptSettings, PathSettings, TransESettings
-from models.settings import USUAL_ENCODERS, ModelSettings, Task, usual_training
+from models.settings import USUAL_ENCODERS, USUAL_TOP_LAYERS, ModelSettings, Task, usual_training
 from models.vector_formats import format_of, store_vectors
 from pipeline import layout
 from pipeline.corpora.labels import SPLITS, labels_in
@@ -131,9 +131,11 @@ def _settings(fresh: Fresh, task: Task) -> ModelSettings:
             "--ranker chooses paths, so it needs --graph and a system that reads them."
         )
     knowledge = ["skp"] * bool(fresh.graph and system != "TACAM-KG") + ["lk"] * bool(fresh.lexicon)
-    encoder = {"encoder": fresh.encoder} if fresh.encoder else USUAL_ENCODERS.get(system, {})
-    given = {"system": system, "knowledge": knowledge, **encoder}
-    settings = validated(ModelSettings, given | ({"dropout": 0.1} if encoder else {}))
+    given: dict[str, Any] = {"system": system, "knowledge": knowledge}
+    if encoder := fresh.encoder or USUAL_ENCODERS.get(system):
+        top = USUAL_TOP_LAYERS.get(pinned(encoder)[0])
+        given |= {"encoder": encoder, "top_layers": top, "dropout": 0.1}
+    settings = validated(ModelSettings, given)
     if fresh.vectors and not settings.reads_tokens:
         raise InputError(f"{system} reads no word vectors. Leave --vectors out.")
     return settings

@@ -6,12 +6,20 @@ from pathlib import Path
 
 from imports import ROOT
 
+from models.settings import USUAL_ENCODERS, USUAL_TOP_LAYERS
+
+# It stands in for the default, a larger encoder of the same layout.
+QUICK_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
+
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
-def test_the_guide_and_the_python_examples_run(argkg, capsys):
+def test_the_guide_and_the_python_examples_run(argkg, capsys, monkeypatch):
+    for system in ("ARK-NLI", "TACAM-NLI"):
+        monkeypatch.setitem(USUAL_ENCODERS, system, QUICK_ENCODER)
+    monkeypatch.setitem(USUAL_TOP_LAYERS, QUICK_ENCODER, 6)
     Path("pipeline").symlink_to(ROOT / "pipeline")
     commands = [
         shlex.split(line) for block in blocks("own-text.md", "sh") for line in block.splitlines()

@@ -12,6 +12,7 @@ from support import DEMO, INPUTS, graph_of
 
 from argkg import InputError, load_model
 from kg import store
+from models.settings import USUAL_ENCODERS, USUAL_TOP_LAYERS
 
 
 def write_rows(name, labels, columns="source,target,label"):
@@ -72,6 +73,16 @@ def test_training_further_starts_from_the_weights_and_may_add_a_label(argkg, qui
         for model in (first, second)
     ]
     assert odds[1] == pytest.approx(odds[0], abs=1e-3)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_the_usual_encoder_has_only_its_top_layers_trained(argkg, named, tiny_encoder, monkeypatch):
+    top = USUAL_TOP_LAYERS[USUAL_ENCODERS["ARK-NLI"]]
+    monkeypatch.setitem(USUAL_ENCODERS, "ARK-NLI", tiny_encoder)
+    monkeypatch.setitem(USUAL_TOP_LAYERS, tiny_encoder, top)
+    write_rows("own.csv", ["support", "attack"])
+    argkg("train", "own.csv", "-o", "m", "--epochs", 1, *["--encoder", tiny_encoder] * named)
+    assert json.loads(Path("m/model.json").read_bytes())["settings"]["top_layers"] == 6
 
 
 @pytest.mark.parametrize("system", ["TACAM-KG", "TACAM-NLI", "KOB2019", "SVM"])

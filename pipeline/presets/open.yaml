@@ -116,14 +116,14 @@ experiments:
   ark-nli:
     corpus: debatepedia
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
-    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-base, top_layers: 6, dropout: 0.1}
+    model: {system: ARK-NLI, encoder: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli, top_layers: 6, dropout: 0.1}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
     seeds: [0]
   tacam-nli:
     corpus: debatepedia-stance
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
-    model: {system: TACAM-NLI, encoder: cross-encoder/nli-deberta-v3-xsmall, dropout: 0.1, hypothesis: "{topic}"}
-    training: {epochs: 2, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
+    model: {system: TACAM-NLI, encoder: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli, top_layers: 6, dropout: 0.1, hypothesis: "{topic}"}
+    training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
     seeds: [0]
   # The papers' systems.
   ark:

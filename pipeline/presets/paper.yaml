@@ -764,20 +764,20 @@ experiments:
   debatepedia-ark-nli:
     corpus: debatepedia
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
-    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-base, top_layers: 6, dropout: 0.1}
+    model: {system: ARK-NLI, encoder: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli, top_layers: 6, dropout: 0.1}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
     seeds: [0, 1, 2]
   essays-ark-nli:
     corpus: essays
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
-    model: {system: ARK-NLI, encoder: cross-encoder/nli-deberta-v3-base, top_layers: 6, dropout: 0.1}
+    model: {system: ARK-NLI, encoder: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli, top_layers: 6, dropout: 0.1}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
     seeds: [0, 1, 2]
   cross3-tacam-nli:
     corpus: ukp
     test_topics: all
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
-    model: {system: TACAM-NLI, encoder: cross-encoder/nli-deberta-v3-base, top_layers: 6, dropout: 0.1}
+    model: {system: TACAM-NLI, encoder: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli, top_layers: 6, dropout: 0.1}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
     seeds: [0]
   dependent3-tacam-nli:
@@ -785,7 +785,7 @@ experiments:
     test_topics: all
     topic_dependent: true
     inputs: {vectors: none, paths: none, enrich: none, lexical: none, topics: none}
-    model: {system: TACAM-NLI, encoder: cross-encoder/nli-deberta-v3-base, top_layers: 6, dropout: 0.1}
+    model: {system: TACAM-NLI, encoder: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli, top_layers: 6, dropout: 0.1}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.00004, warmup: 0.1, clip: 1.0, thresholds: true}
     seeds: [0]
   # What paths add to a small inference model
