@@ -18,6 +18,7 @@ from torch import Tensor, nn
 
 from benchmarks.measure import compare, timed
 from kg import store
+from kg.tensors import best_device
 from models.classifier import Card, Classifier, Labelled
 from models.examples import Example
 from models.metrics import scores
@@ -65,6 +66,7 @@ def _plain_loop(
     job: Job, model: nn.Module, forward: Callable[[Sequence[Example]], Tensor]
 ) -> Predict:
     settings, size, labels = job.settings, job.settings.batch_size, torch.tensor(job.train.labels)
+    model, labels = model.to(best_device()), labels.to(best_device())
     optimizer = torch.optim.Adam(model.parameters(), settings.learning_rate)
     steps = settings.epochs * -(-len(labels) // size)
     name, warmup = ("linear", int(settings.warmup * steps)) if settings.warmup else ("constant", 0)
@@ -85,7 +87,7 @@ def _plain_loop(
     def predict(examples: Sequence[Example]) -> np.ndarray:
         model.eval()
         logits = [forward(examples[at : at + size]) for at in range(0, len(examples), size)]
-        return torch.cat(logits).argmax(dim=1).numpy()
+        return torch.cat(logits).argmax(dim=1).cpu().numpy()
 
     return predict
 
@@ -98,7 +100,7 @@ def _plain_recurrent(job: Job, vectors: Vectors) -> Predict:
     def encode(lstm: nn.LSTM, units: list[Sequence[str]]) -> Tensor:
         rows = (np.array(vectors.rows(unit[: own.max_words])) for unit in units)
         padded = nn.utils.rnn.pad_sequence([torch.from_numpy(vectors.take(r)) for r in rows], True)
-        return lstm(dropout(padded))[0].max(dim=1).values
+        return lstm(dropout(padded.to(best_device())))[0].max(dim=1).values
 
     def forward(batch: Sequence[Example]) -> Tensor:
         units = [e.source_tokens for e in batch], [e.target_tokens for e in batch]
@@ -123,9 +125,11 @@ def _hub_model(job: Job) -> tuple[Any, Any, Callable[..., Any]]:
 
 def _plain_transformer(job: Job) -> Predict:
     _, model, encode = _hub_model(job)
-    return _plain_loop(
-        job, model, lambda b: model(**encode(b, padding=True, return_tensors="pt")).logits
-    )
+
+    def forward(batch: Sequence[Example]) -> Tensor:
+        return model(**encode(batch, padding=True, return_tensors="pt").to(model.device)).logits
+
+    return _plain_loop(job, model, forward)
 
 
 def _hub_trainer(job: Job) -> Predict:

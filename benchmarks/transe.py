@@ -17,6 +17,7 @@ from kg import transe
 from kg.graph import Graph
 from kg.settings import TransESettings
 from kg.spill import ArrayWriter
+from kg.tensors import best_device
 
 # isort: split
 from pykeen.models import TransE
@@ -79,7 +80,7 @@ def _stock(
     rate = options.pop("learning_rate", 1e-3)
     model = TransE(triples_factory=factory, embedding_dim=settings.dim, random_seed=0, **options)
     loop = SLCWATrainingLoop(
-        model=model,
+        model=model.to(best_device()),
         triples_factory=factory,
         optimizer_kwargs={"lr": rate},
         # Ours counts corrupted heads and corrupted tails apart.

@@ -22,7 +22,7 @@ def built(kind, vectors, **settings):
     network = kind(card, vectors).eval()
     for parameter in network.parameters():
         parameter.data.normal_(0, 0.7)
-    return network, {name: value.numpy() for name, value in network.state_dict().items()}
+    return network, {name: value.cpu().numpy() for name, value in network.state_dict().items()}
 
 
 def lstm(w, name, inputs, i_term=0, c_term=0):
@@ -76,7 +76,7 @@ def test_arks_equations_1_to_8(vectors, paths):
     weights2 = sigmoid(h2 @ self1) / sigmoid(h2 @ self1).sum()  # 2
     x1, x2 = weights1 @ h1, weights2 @ h2  # 3
     x_arg = np.concatenate([x1, x2, x1 - x2])
-    assert network.pair(items)[0].numpy() == pytest.approx(x_arg, abs=1e-5)
+    assert network.pair(items)[0].cpu().numpy() == pytest.approx(x_arg, abs=1e-5)
 
     x_k = np.zeros(3)
     if paths:
@@ -90,7 +90,7 @@ def test_arks_equations_1_to_8(vectors, paths):
     y = dense(w, "projection", x_arg).clip(min=0)
     z = dense(w, "output", o * y + (1 - o) * x_k)  # 8, before its softmax
     assert y.any()
-    assert network(items)[0].numpy() == pytest.approx(z, abs=1e-5)
+    assert network(items)[0].cpu().numpy() == pytest.approx(z, abs=1e-5)
 
 
 @torch.no_grad()
@@ -98,7 +98,7 @@ def test_the_topic_enters_the_i_and_c_gates_of_the_biclstm(vectors):
     network, w = built(ContextualLSTM, vectors, system="BiCLSTM")
     topics = [TARGET, ["zoo"]]
     found = network([network.prepare(Example("", "", SOURCE, topic)) for topic in topics])
-    for topic, logits in zip(topics, found.numpy(), strict=True):
+    for topic, logits in zip(topics, found.cpu().numpy(), strict=True):
         terms = np.split(dense(w, "topic", looked_up(vectors, topic).mean(axis=0)), 4)
         states = bilstm(w, "sentence", looked_up(vectors, SOURCE), terms[::2], terms[1::2])
         assert logits == pytest.approx(dense(w, "output", states.max(axis=0)), abs=1e-5)
