@@ -6,7 +6,7 @@ from pathlib import Path
 
 from imports import ROOT
 
-from models.settings import USUAL_ENCODERS, USUAL_TOP_LAYERS
+from models.settings import USUAL_ENCODERS
 
 # It stands in for the default, a larger encoder of the same layout.
 QUICK_ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
@@ -19,7 +19,6 @@ def blocks(page, language):
 def test_the_guide_and_the_python_examples_run(argkg, capsys, monkeypatch):
     for system in ("ARK-NLI", "TACAM-NLI"):
         monkeypatch.setitem(USUAL_ENCODERS, system, QUICK_ENCODER)
-    monkeypatch.setitem(USUAL_TOP_LAYERS, QUICK_ENCODER, 6)
     Path("pipeline").symlink_to(ROOT / "pipeline")
     commands = [
         shlex.split(line) for block in blocks("own-text.md", "sh") for line in block.splitlines()
