@@ -117,7 +117,8 @@ def save_models(
 
 def _train_runs(experiment: Experiment, inputs: Mapping[str, Path], runs: Sequence[Run]) -> None:
     with _TRAINING:
-        corpus, kept = Corpus(experiment, inputs), Kept()
+        read_again = len(runs) > 1 or experiment.training.epochs > 1
+        corpus, kept = Corpus(experiment, inputs), Kept() if read_again else Kept(room=0)
         for run in runs:
             if not run.folder.exists():
                 _train(experiment, corpus, run, kept)

@@ -23,10 +23,11 @@ def tables(tmp_path_factory, vectors):
     return {"corpus": path, "vectors": vectors.folder}
 
 
-def experiment(**options):
+def experiment(epochs=2, **options):
     inputs = dict.fromkeys(Inputs.model_fields, "none") | {"vectors": "v"}
     model = {"system": "TACAM-WE", "hidden": 8}
-    return Experiment(corpus="c", inputs=inputs, model=model, training={"epochs": 2}, **options)
+    training = {"epochs": epochs}
+    return Experiment(corpus="c", inputs=inputs, model=model, training=training, **options)
 
 
 def test_cross_topic_trains_on_the_other_topics_only(tables):
@@ -86,6 +87,18 @@ def test_topic_dependent_adds_to_training_and_replaces_in_test(tables):
 def test_an_unknown_topic_is_named(tables, tmp_path):
     with pytest.raises(InputError, match="did you mean 'zoos'"):
         run_experiment(experiment(test_topics=["zoo"]), tables, work=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("epochs", "seeds", "kept"), [(1, [0], False), (2, [0], True), (1, [0, 1], True)]
+)
+def test_frozen_outputs_get_room_only_if_they_are_read_again(
+    epochs, seeds, kept, tables, tmp_path, monkeypatch
+):
+    rooms = set()
+    monkeypatch.setattr(Classifier, "reuse_frozen", lambda _, given: rooms.add(given.room > 0))
+    run_experiment(experiment(epochs, seeds=seeds), tables, work=tmp_path)
+    assert rooms == {kept}
 
 
 def test_each_fold_keeps_its_best_seed_on_dev(tables, tmp_path):

@@ -99,9 +99,7 @@ class Result:
             "top layers": self.model.top_layers,
             "features": vectors.get("features", {}).get("name"),
             "vectors": vectors.get("source", {}).get("name"),
-            "graph": "+".join(
-                dict.fromkeys(f["source"] for g in self._stamps("graph") for f in g["files"])
-            ),
+            "graph": graph_sources(*self._stamps("graph")),
             "ranker": "+".join(self._rankers),
             "aggregation": self.model.aggregation * (self.model.system in ("TACAM-WE", "TACAM-KG")),
         }
@@ -110,9 +108,7 @@ class Result:
             parts["patience"] = str(training.patience) * (training.patience < training.epochs)
         if (share := self.experiment.train_share) < 1:
             parts["training rows"] = f"{100 * share:g}%"
-        if training.thresholds:
-            parts["thresholds"] = "from dev"
-        return "; ".join(f"{name} {value}" for name, value in parts.items() if value)
+        return describe_inputs(parts, thresholds=training.thresholds)
 
     @property
     def _rankers(self) -> list[str]:
@@ -205,6 +201,16 @@ class Result:
             if other.system == wanted and (wanted == "Random" or reads(other) == reads(self))
         )
         return next(filter(self.comparable, found), None)
+
+
+def graph_sources(*origins: dict[str, Any]) -> str:
+    return "+".join(dict.fromkeys(file["source"] for graph in origins for file in graph["files"]))
+
+
+def describe_inputs(parts: dict[str, Any], *, thresholds: bool) -> str:
+    """The `inputs` of a row of scores. Parts with no value are left out."""
+    parts = parts | {"thresholds": thresholds and "from dev"}
+    return "; ".join(f"{name} {value}" for name, value in parts.items() if value)
 
 
 def verdicts(predictions: pd.DataFrame) -> pd.DataFrame:

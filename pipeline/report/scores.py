@@ -12,7 +12,7 @@ from kg.errors import InputError
 from models.metrics import scores
 from pipeline import layout
 from pipeline.params.models import CompletionEntry
-from pipeline.report.results import ALL, Result, records, trained
+from pipeline.report.results import ALL, Result, describe_inputs, graph_sources, records, trained
 
 KEY = ["corpus", "setting", "topic", "system", "inputs"]
 COLUMNS = [*KEY, "runs", "selection", "macro_f1", "std", "published", "dev_f1"]
@@ -72,15 +72,16 @@ def write_scores(names: Sequence[str], path: Path) -> int:
 def _completion(name: str, metrics: dict[str, Any]) -> list[str]:
     origin = store.read_stamp(layout.output("completion", name), "completion").made_from
     graph, vectors = (origin[stage]["made_from"] for stage in ("graph", "vectors"))
-    sources = "+".join(dict.fromkeys(file["source"] for file in graph["files"]))
     settings = CompletionEntry.model_validate(origin["settings"])
-    inputs = f"vectors {vectors['source']['name']}; epochs {settings.training.epochs}"
-    if settings.max_random_pairs:
-        inputs += f"; max random pairs {settings.max_random_pairs:g}%"
-    if settings.max_random_pairs or settings.training.thresholds:
-        inputs += "; thresholds from dev"
+    limit = settings.max_random_pairs
+    parts = {
+        "vectors": vectors["source"]["name"],
+        "epochs": settings.training.epochs,
+        "max random pairs": limit and f"{limit:g}%",
+    }
+    inputs = describe_inputs(parts, thresholds=bool(limit) or settings.training.thresholds)
     test, dev = (_figure(metrics[split]["macro_f1"]) for split in ("test", "dev"))
-    return [sources, "completion", ALL, name, inputs, "1", "mean", test, "", "", dev]
+    return [graph_sources(graph), "completion", ALL, name, inputs, "1", "mean", test, "", "", dev]
 
 
 def _folds(result: Result, topic: str) -> str:
