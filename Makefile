@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: repro test lint demo open paper
@@ -18,7 +18,7 @@ demo open paper: .venv/installed
 	.venv/bin/argkg preset $@
 
 .venv/installed: setup.cfg constraints.txt
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "argkg needs Python 3.11 or later")'
 	test -d .venv || $(PYTHON) -m venv .venv
+	.venv/bin/python -c 'import sys; sys.exit(sys.version_info < (3, 14) and "argkg needs Python 3.14: delete .venv, which has an older one")'
 	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

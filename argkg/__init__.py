@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 __all__ = ["Graph", "InputError", "find_paths", "igraph_subgraph", "load_model", "subgraph"]
 
 
-def find_paths(pairs: Iterable[tuple[str, str]], graph: Graph, **settings: Any) -> "pa.Table":
+def find_paths(pairs: Iterable[tuple[str, str]], graph: Graph, **settings: Any) -> pa.Table:
     """A row for each (source, target), as `argkg paths` writes. `settings` are those of `paths`."""
     from kg.settings import ConceptSettings, PathSettings
     from pipeline.corpora.table import table_of
@@ -28,14 +28,14 @@ def find_paths(pairs: Iterable[tuple[str, str]], graph: Graph, **settings: Any) 
     return find_paths_in_threads(table_of(pairs), graph, ConceptSettings(), paths)
 
 
-def subgraph(source: str, target: str, graph: Graph, **settings: Any) -> "networkx.MultiDiGraph":
+def subgraph(source: str, target: str, graph: Graph, **settings: Any) -> networkx.MultiDiGraph:
     """The pair's subgraph. Nodes have a `role`; edges have a `relation` and a `kind`."""
     from kg.paths.export import whole_subgraph
 
     return whole_subgraph(find_paths([(source, target)], graph, **settings).to_pylist()[0], graph)
 
 
-def igraph_subgraph(source: str, target: str, graph: Graph, **settings: Any) -> "igraph.Graph":
+def igraph_subgraph(source: str, target: str, graph: Graph, **settings: Any) -> igraph.Graph:
     """`subgraph` for igraph. Vertices have a `name`."""
     import igraph
 
@@ -43,7 +43,7 @@ def igraph_subgraph(source: str, target: str, graph: Graph, **settings: Any) -> 
     return igraph.Graph.from_networkx(network, vertex_attr_hashable="name")
 
 
-def load_model(folder: str | Path, *, graph: str | Path | None = None) -> "Model":
+def load_model(folder: str | Path, *, graph: str | Path | None = None) -> Model:
     """A trained model, with `labels`, `predict` and `explain`."""
     from pipeline.model import Model
 

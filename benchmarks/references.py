@@ -31,7 +31,7 @@ class Answer:
     paths: list[tuple[list[str], float]]
 
     @classmethod
-    def of_row(cls, row: dict[str, Any]) -> "Answer":
+    def of_row(cls, row: dict[str, Any]) -> Answer:
         paths = [(path["concepts"], path["score"]) for path in row["paths"]]
         counts = row["subgraph_nodes"], row["subgraph_edges"]
         return cls(*counts, row["top_source"], row["top_target"], paths)

@@ -104,7 +104,7 @@ def _plain_recurrent(job: Job, vectors: Vectors) -> Predict:
 
     def forward(batch: Sequence[Example]) -> Tensor:
         units = [e.source_tokens for e in batch], [e.target_tokens for e in batch]
-        return output(dropout(torch.cat(list(map(encode, lstms, units)), dim=1)))
+        return output(dropout(torch.cat(list(map(encode, lstms, units, strict=True)), dim=1)))
 
     return _plain_loop(job, nn.ModuleList([*lstms, dropout, output]), forward)
 

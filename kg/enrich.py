@@ -39,7 +39,7 @@ class Frequencies:
     concepts: Counter[str]
 
     @classmethod
-    def of(cls, training: pa.Table) -> "Frequencies":
+    def of(cls, training: pa.Table) -> Frequencies:
         units = {
             text: concepts
             for unit in ("source", "target")

@@ -47,7 +47,7 @@ class Graph:
     def __len__(self) -> int:
         return len(self.name_ranks)
 
-    def __reduce__(self) -> tuple[Callable[..., "Graph"], tuple[Path, int]]:
+    def __reduce__(self) -> tuple[Callable[..., Graph], tuple[Path, int]]:
         return _reopened, (self.folder, (self.folder / store.STAMP_FILE).stat().st_mtime_ns)
 
     @cached_property

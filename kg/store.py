@@ -47,7 +47,7 @@ def read_stamp(path: Path, *kinds: str) -> Stamp:
             found = Stamp.model_validate_json((path / STAMP_FILE).read_bytes())
         else:
             found = Stamp.model_validate_json((pq.read_schema(path).metadata or {})[STAMP_KEY])
-    except (FileNotFoundError, KeyError, ValueError):
+    except FileNotFoundError, KeyError, ValueError:
         raise InputError(f"{path} is not argkg's {wanted} output, or is damaged.") from None
     if kinds and found.kind not in kinds:
         raise InputError(f"{path} holds {found.kind} output, where {wanted} output is needed.")

@@ -49,7 +49,7 @@ class Classifier:
         self.network.to(best_device())
 
     @classmethod
-    def load(cls, folder: Path, *, vectors: Path | None = None) -> "Classifier":
+    def load(cls, folder: Path, *, vectors: Path | None = None) -> Classifier:
         """`vectors` says where the model's word vectors are, if they have moved since training."""
         origin = store.read_stamp(folder, "model").made_from
         card = Card.model_validate_json((folder / "model.json").read_bytes())

@@ -103,7 +103,7 @@ class Completer:
         self._fitting = np.array([[FITTING[r.head], FITTING[r.tail]] for r in card.rules.values()])
 
     @classmethod
-    def load(cls, folder: Path, vectors: Vectors, lexicon: Lexicon) -> "Completer":
+    def load(cls, folder: Path, vectors: Vectors, lexicon: Lexicon) -> Completer:
         needed = store.read_stamp(folder, "completion").made_from["vectors"]
         if store.Stamp(**needed) != vectors.stamp:
             raise InputError(f"{folder} needs the word vectors made from {needed['made_from']}.")

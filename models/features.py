@@ -43,7 +43,7 @@ class Features:
             self._stored = {tuple(unit): matrix[start:end] for unit, (start, end) in spans}
 
     @classmethod
-    def beside(cls, vectors: Vectors | None) -> "Features | None":
+    def beside(cls, vectors: Vectors | None) -> Features | None:
         """The features in a folder of word vectors, if it has any."""
         return cls(vectors.folder) if vectors and "features" in vectors.stamp.made_from else None
 

@@ -93,7 +93,7 @@ def _word2vec(stream: IO[bytes], name: str) -> Table:
             row[:] = np.frombuffer(stream.read(4 * dim), "<f4", dim)
         if stream.read(16).strip():
             raise ValueError
-    except (ValueError, MemoryError):
+    except ValueError, MemoryError:
         raise InputError(
             f"{name} is not a whole word2vec binary. For vectors as text, use the format 'glove'."
         ) from None

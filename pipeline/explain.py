@@ -19,7 +19,7 @@ Row = dict[str, Any]
 class Explainer:
     """A model that reads paths brings its own graph and settings."""
 
-    model: "Model | None" = None
+    model: Model | None = None
     graph: Graph | None = None
     concepts: ConceptSettings = field(default_factory=ConceptSettings)
     paths: PathSettings = field(default_factory=PathSettings)

@@ -24,7 +24,7 @@ RELATED_TERMS = {
     "school uniforms": ("equality", "social justice", "individualism", "clothing", "mobbing"),
 }
 
-Splits = dict[str, list["Case"]]
+type Splits = dict[str, list[Case]]
 
 
 @dataclass(frozen=True)

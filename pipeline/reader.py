@@ -132,7 +132,7 @@ class Reader:
         return Completer.load(self.shelf.find(stamp), vectors, lexicon)
 
     @cached_property
-    def _counts(self) -> "Frequencies":
+    def _counts(self) -> Frequencies:
         from kg.enrich import Frequencies
 
         file = self.shelf.find(self.stamps["enrich"]).with_name("frequencies.parquet")
@@ -141,7 +141,7 @@ class Reader:
         return Frequencies(self._from("enrich")["training_units"], counts)
 
     @cached_property
-    def _lexicon(self) -> "Lexicon":
+    def _lexicon(self) -> Lexicon:
         return _open_lexicon(self.shelf.lexicon(self._from("lexical")["lexicon"]))
 
     @cached_property
@@ -156,7 +156,7 @@ class Reader:
 
 
 @cache
-def _open_lexicon(path: Path) -> "Lexicon":
+def _open_lexicon(path: Path) -> Lexicon:
     from kg.lexicon import Lexicon
 
     return Lexicon(path)

@@ -40,7 +40,7 @@ def _text(kind: str, item: Row) -> str:
 
 def path_text(path: Row) -> str:
     probabilities = path.get("probabilities", [None] * len(path["relations"]))
-    arrows = map(_arrow, path["relations"], path["forward"], probabilities)
+    arrows = map(_arrow, path["relations"], path["forward"], probabilities, strict=True)
     steps = zip(arrows, path["concepts"][1:], strict=True)
     return str(path["concepts"][0]) + "".join(f" {arrow} {concept}" for arrow, concept in steps)
 

@@ -42,7 +42,7 @@ def at_random(pair: Pair, settings: PathSettings) -> Chosen:
 def by_own(score: Scorer, pair: Pair, settings: PathSettings) -> Chosen:
     """Scores closeness's candidates, each of which comes with its closeness."""
     paths = pair.subgraph.candidates(pair.top_source, pair.top_target, settings.max_hops)
-    candidates = list(map(pair.subgraph.path, paths, pair.subgraph.closeness(paths)))
+    candidates = list(map(pair.subgraph.path, paths, pair.subgraph.closeness(paths), strict=True))
     scores = np.array(score(*pair.texts, candidates) if candidates else [], float)
     if scores.shape != (len(paths),) or not np.isfinite(scores).all():
         raise InputError(

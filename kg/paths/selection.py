@@ -57,4 +57,4 @@ def _row(
     row["source_ranks"], row["target_ranks"] = ranks
     row["top_source"], row["top_target"] = subgraph.names(top_source), subgraph.names(top_target)
     chosen = ranker(Pair(texts, subgraph, source, target, top_source, top_target), settings)
-    return row | {"paths": [vars(path) for path in map(subgraph.path, *chosen)]}
+    return row | {"paths": [vars(path) for path in map(subgraph.path, *chosen, strict=True)]}

@@ -42,7 +42,7 @@ class Subgraph:
     def path(self, padded: Ids, score: float) -> Path:
         places = padded[padded >= 0]
         ids = self.nodes[places].tolist()
-        relations, forward = zip(*map(self.graph.step, ids, ids[1:]), strict=True)
+        relations, forward = zip(*map(self.graph.step, ids[:-1], ids[1:], strict=True), strict=True)
         return Path(tuple(self.names(places)), relations, forward, float(score))
 
     def rank(self, source: Ids, target: Ids, damping: float) -> tuple[np.ndarray, np.ndarray]:

@@ -46,7 +46,9 @@ def show(
     elif diff:
         before = Cache(diff)
         old, new = show.changes(before, opened, places)
-        for found in map(show.change, before.rows(old[:limit]), opened.rows(new[:limit])):
+        for found in map(
+            show.change, before.rows(old[:limit]), opened.rows(new[:limit]), strict=True
+        ):
             report(found, [*show.change_lines(found), ""], as_json)
         typer.echo(f"{len(new):,} of {len(places):,} pairs changed", err=True)
     elif export:
@@ -117,7 +119,7 @@ def browse(
     serving.serve_forever()
 
 
-def _model(folder: Path | None, graph: Path | None) -> "Model | None":
+def _model(folder: Path | None, graph: Path | None) -> Model | None:
     if not folder:
         return None
     from pipeline.model import Model
@@ -125,7 +127,7 @@ def _model(folder: Path | None, graph: Path | None) -> "Model | None":
     return Model(folder, graph=graph)
 
 
-def _as_cached(cache: "Cache", model: "Model | None") -> "Explainer":
+def _as_cached(cache: Cache, model: Model | None) -> Explainer:
     from pipeline.explain import Explainer
     from pipeline.extract import path_settings
 

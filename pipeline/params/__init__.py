@@ -1,7 +1,7 @@
 """Reading `params.yaml`. A stage reads only its own sections; `whole` checks them all together."""
 
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from ruamel.yaml import YAML, YAMLError
@@ -9,10 +9,9 @@ from ruamel.yaml import YAML, YAMLError
 from kg.errors import InputError
 
 PARAMS = Path("params.yaml")
-T = TypeVar("T")
 
 
-def section(model: type[T], *keys: str, default: T | None = None) -> T:
+def section[T](model: type[T], *keys: str, default: T | None = None) -> T:
     """The part of `params.yaml` under `keys`, validated as `model`."""
     try:
         value = YAML(typ="safe").load(PARAMS)
@@ -27,7 +26,7 @@ def section(model: type[T], *keys: str, default: T | None = None) -> T:
     return validated(model, value, f"{PARAMS}: ", *keys)
 
 
-def validated(model: type[T], value: Any, place: str = "", *keys: str) -> T:
+def validated[T](model: type[T], value: Any, place: str = "", *keys: str) -> T:
     try:
         return TypeAdapter(model).validate_python(value)
     except ValidationError as error:

@@ -167,7 +167,7 @@ class Result:
         """Macro-F1 on the test rows of each topic or essay."""
         return pd.Series(macro_f1(self.confusions.counts).mean(axis=0), self.groups)
 
-    def comparable(self, other: "Result") -> bool:
+    def comparable(self, other: Result) -> bool:
         """Whether both were tested on the same rows with the same labels."""
 
         def rows(result: Result) -> set[tuple[object, ...]]:
@@ -176,7 +176,7 @@ class Result:
         same = self.origin["corpus"] == other.origin["corpus"] and self.labels == other.labels
         return same and self.setting == other.setting and rows(self) == rows(other)
 
-    def gain_over(self, other: "Result") -> Gain:
+    def gain_over(self, other: Result) -> Gain:
         if not self.comparable(other):
             raise InputError(
                 f"{self.name} and {other.name} were tested on different rows. Compare experiments "
@@ -186,7 +186,7 @@ class Result:
             raise InputError(f"{self.name} was tested on one topic: a bootstrap needs several.")
         return paired_bootstrap(self.confusions, other.confusions)
 
-    def baseline(self, results: Sequence["Result"]) -> "Result | None":
+    def baseline(self, results: Sequence[Result]) -> Result | None:
         """The experiment that differs from this one only in the system."""
         wanted = BASELINES.get("".join(self.system.partition("+")[:2]))
 
