@@ -25,7 +25,7 @@ def scores(gold: np.ndarray, predicted: np.ndarray, labels: Sequence[str]) -> di
         # scikit-learn reads a single column as the classes 0 and 1.
         gold, predicted = (np.pad(flags, ((0, 0), (0, 1))) for flags in (gold, predicted))
     precision, recall, f1, _ = precision_recall_fscore_support(
-        gold, predicted, labels=present, zero_division=0
+        gold, predicted, labels=present, average=None, zero_division=0
     )
     return {
         "macro_f1": 100 * float(f1.mean()),

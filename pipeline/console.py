@@ -1,6 +1,5 @@
 """How a command reports: progress and mistakes on standard error, with no traceback."""
 
-import atexit
 import errno
 import gc
 import io
@@ -18,10 +17,8 @@ from kg.packages import PACKAGES
 def reporting() -> Iterator[None]:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # torch and transformers import many objects, which the collector would walk again and again,
-    # and once more at exit.
+    # torch and transformers import many objects, which the collector would walk again and again.
     gc.set_threshold(100_000, 50, 50)
-    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     for package in PACKAGES:
         logging.getLogger(package).setLevel(logging.INFO)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from support import DEMO, INPUTS, graph_of
+from support import DEMO, INPUTS, graph_of, run
 
 from argkg import InputError, load_model
 from kg import store
@@ -83,6 +83,13 @@ def test_the_usual_encoder_has_only_its_top_layers_trained(argkg, named, tiny_en
     write_rows("own.csv", ["support", "attack"])
     argkg("train", "own.csv", "-o", "m", "--epochs", 1, *["--encoder", tiny_encoder] * named)
     assert json.loads(Path("m/model.json").read_bytes())["settings"]["top_layers"] == 6
+
+
+def test_a_whole_process_prints_no_noise_from_its_libraries(argkg, tiny_encoder):
+    write_rows("own.csv", ["support", "attack"])
+    argkg("train", "own.csv", "-o", "m", "--epochs", 1, "--encoder", tiny_encoder)
+    result = run("argkg", "evaluate", "m", "own.csv")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 @pytest.mark.parametrize("system", ["TACAM-KG", "TACAM-NLI", "KOB2019", "SVM"])
