@@ -1,5 +1,7 @@
 """argkg from Python. These names are the public interface; docs/python.md shows them at work."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
